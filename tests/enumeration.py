@@ -5,10 +5,12 @@ listener hear each one whole. One choice is taken from the speaker's own texts: 
 where nobody has a pose. It is for small scenes with no walls, names, regions or tiny objects.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from spatial_gen.english.tree import SOMETHING, Modifier, Noun, Phrase, Utterance, View
 from spatial_gen.listener.denotation import Listener

@@ -6,10 +6,10 @@ import shutil
 import subprocess
 import sys
 import threading
-from dataclasses import replace
 from statistics import mean
 
 import pytest
+from msgspec import structs
 from werkzeug.serving import make_server
 
 from spatial_gen import Object, Scene, describe, draw, load, load_corpus, locate, resolve
@@ -306,7 +306,7 @@ def test_a_drag_pans_and_the_wheel_and_a_pinch_zoom_about_the_pointer(shown):
 
 
 def test_the_line_of_sight_is_drawn_and_can_be_looked_along(shown):
-    page = shown(OFFICE, replace(describe(OFFICE, "chair-1"), heading=270.0))
+    page = shown(OFFICE, structs.replace(describe(OFFICE, "chair-1"), heading=270.0))
 
     def chair_1_is_left():
         return middle_of(page, OFFICE, "chair-1")[0] < middle_of(page, OFFICE, "chair-3")[0]
@@ -486,7 +486,9 @@ def test_a_click_on_a_maps_corridor_is_no_answer(played):
 def test_landmarks_and_the_line_of_sight_are_shown_after_a_guess_and_not_before(played, monkeypatch):
     def facing_south(scene, targets, speaker):
         spans = (Span(0, 1, ("desk-1", "desk-2")),)
-        return {id: [(replace(describe(scene, id), heading=270.0, spans=spans), 1.0)] for id in targets}
+        return {
+            id: [(structs.replace(describe(scene, id), heading=270.0, spans=spans), 1.0)] for id in targets
+        }
 
     monkeypatch.setattr("spatial_gen.play.game.choices", facing_south)
     page, answers = played()
@@ -541,7 +543,7 @@ def test_a_new_player_is_told_what_to_do_and_when_it_is_over(played):
 
 def test_players_are_told_of_untrue_texts_before_and_after(played, monkeypatch):
     def lie(scene, targets, speaker):
-        return {id: [(replace(describe(scene, id), true=False), 1.0)] for id in targets}
+        return {id: [(structs.replace(describe(scene, id), true=False), 1.0)] for id in targets}
 
     monkeypatch.setattr("spatial_gen.play.game.choices", lie)
     page, _ = played(speakers=["learned"])

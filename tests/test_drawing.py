@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 import weakref
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +14,7 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import structs
 from PIL import Image
 
 from spatial_gen import (
@@ -163,7 +163,7 @@ def test_any_heap_of_solids_is_drawn_whole_in_perspective(boxes):
 
 def test_perspective_looks_along_the_texts_line_of_sight():
     scene = load(SCENES / "office.json")
-    said = replace(describe(scene, "chair-1"), heading=270.0)
+    said = structs.replace(describe(scene, "chair-1"), heading=270.0)
     assert draw(scene, said, view="perspective").svg() == draw(scene, said, heading=270).svg()
     shapes = outlines(parsed(draw(scene, said, view="perspective")))
     assert shapes[scene.index("chair-3")].centroid.x < shapes[scene.index("chair-1")].centroid.x

@@ -3,9 +3,9 @@
 import random
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from spatial_gen.english import modifier_name, realise, relation_name
 from spatial_gen.english.parser import parse, read

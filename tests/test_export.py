@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 from rooms import random_scene, thing
 
 from spatial_gen import (
@@ -105,7 +106,10 @@ def worded_trees():
     for name, others in wordings()["relations"].items():
         phrase = Phrase(name, marks[: RELATIONS[name].wording.count("{}")])
         for wording in (*others, f"that is {RELATIONS[name].wording}"):
-            trees = [replace(dog, relations=(each,)) for each in (replace(phrase, wording=wording), phrase)]
+            trees = [
+                structs.replace(dog, relations=(each,))
+                for each in (structs.replace(phrase, wording=wording), phrase)
+            ]
             yield *trees, RELATIONS[name].spaces
     for table in ("places", "superlatives", "in_places", "of_two", "ordinals"):
         kind, catalogue = ("place", PLACES) if table == "places" else ("comparison", COMPARISONS)
@@ -114,7 +118,8 @@ def worded_trees():
             modifier = Modifier(kind, name, 1 + (table == "ordinals"), table == "of_two")
             for wording in others:
                 trees = [
-                    replace(dog, modifiers=(each,)) for each in (replace(modifier, wording=wording), modifier)
+                    structs.replace(dog, modifiers=(each,))
+                    for each in (structs.replace(modifier, wording=wording), modifier)
                 ]
                 yield *trees, catalogue[name].spaces
 
@@ -122,7 +127,7 @@ def worded_trees():
 def test_every_wording_is_read_as_the_same_meaning():
     def meaning(tree):
         modifiers = [(each.kind, each.name, each.rank, each.role) for each in tree.modifiers]
-        return tree.noun, modifiers, [replace(each, cue="") for each in tree.relations]
+        return tree.noun, modifiers, [structs.replace(each, cue="") for each in tree.relations]
 
     misread = [
         (space, realise(varied))

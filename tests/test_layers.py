@@ -21,7 +21,7 @@ LAYERS = [
     "english io",
     "world",
     "lexicon rsa compiled",
-    "errors resources arrays",
+    "errors resources arrays values",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 PACKAGE = Path(spatial_gen.__file__).parent

@@ -1,9 +1,9 @@
 """People's English: the tree that each construction is read as. The sentences are model-written."""
 
 import random
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from spatial_gen.english import realise
 from spatial_gen.english.parser import MAX_LENGTH, parse, read

@@ -1,9 +1,10 @@
 """What a turn means as the answer to a question, or as a correction."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from spatial_gen.dialogue.questions import Option, Question
 from spatial_gen.dialogue.resolution import Grounding

@@ -1,9 +1,9 @@
 """A crowd of look-alikes cut into two or three bands that a person can see: left, middle and right."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from spatial_gen.arrays import Floats, Ints
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance

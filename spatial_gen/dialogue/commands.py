@@ -1,6 +1,6 @@
 """Where a command sends its object."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from spatial_gen.english.tree import Parse, Phrase, Utterance
 from spatial_gen.lexicon import word_lists

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from spatial_gen.dialogue import answers
 from spatial_gen.dialogue.answers import Reading
 from spatial_gen.dialogue.resolution import Destination, Grounding, Resolution, Resolver, parse_in
@@ -103,7 +105,9 @@ class Conversation:
         if "there" not in parse.unknown or where is None or where.verdict != "one":
             return parse
         goal = Phrase(where.relation, (Utterance(Noun(where.referents[0], "id")),))
-        return replace(parse, destination=goal, unknown=tuple(w for w in parse.unknown if w != "there"))
+        return structs.replace(
+            parse, destination=goal, unknown=tuple(w for w in parse.unknown if w != "there")
+        )
 
     def _afresh(self, scene: Scene, text: str, parse: Parse) -> Resolution:
         heard = self._resolver.resolve(scene, text, parse, it=_numbers(scene, self._object.it))
@@ -120,7 +124,7 @@ class Conversation:
         command, heard = self._kept_command(parse), None
         for (head, among), unknown in self._readings(scene, text, parse, self._object):
             pivotal = parse.pivotal if unknown else ()
-            whole = replace(command, heads=(head,), unknown=unknown, pivotal=pivotal)
+            whole = structs.replace(command, heads=(head,), unknown=unknown, pivotal=pivotal)
             heard = self._resolver.resolve(
                 scene, text, whole, _among(scene, among), _numbers(scene, self._object.pointed)
             )
@@ -140,10 +144,14 @@ class Conversation:
             landmark = parse.destination.landmarks[0]
             if head.noun != IT or landmark.noun != SOMETHING:
                 return None
-            parse = replace(parse, heads=(landmark,))
+            parse = structs.replace(parse, heads=(landmark,))
         elif head and head.noun == SOMETHING and [p.relation for p in head.relations] == [where.relation]:
             inner = head.relations[0].landmarks[0]  # "in the left one"
-            parse = replace(parse, heads=(inner,)) if inner.noun in (SOMETHING, place.said.noun) else parse
+            parse = (
+                structs.replace(parse, heads=(inner,))
+                if inner.noun in (SOMETHING, place.said.noun)
+                else parse
+            )
         elif head and (head.noun == IT or self._kept_command(parse) is not self._command):
             return None
         moved, found = _numbers(scene, last.referents), None

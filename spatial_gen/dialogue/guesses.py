@@ -4,10 +4,10 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 
 from spatial_gen.arrays import Ints
 from spatial_gen.dialogue.reasons import in_words, needs_a_view

@@ -1,8 +1,7 @@
 """Words whose meaning turns on how things lie before the viewer, put as the speaker would put them."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from spatial_gen.arrays import Ints
 from spatial_gen.english.tree import Modifier, Phrase, Utterance

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from msgspec import structs
+
 from spatial_gen.dialogue.resolution import Resolution, Resolver, parse_in
 from spatial_gen.dialogue.verdicts import Verdict
 from spatial_gen.english.tree import Modifier, Utterance
@@ -119,10 +121,10 @@ def _heard(scene: Scene, text: str, model: ModelSource) -> Resolution:
     """ "The nearest" is left out: it is what `locate` gives anyway, and it knows the viewer's floor."""
     parse = parse_in(scene, text)
     heads = [
-        head if head.plural else replace(head, modifiers=tuple(filter(_is_kept, head.modifiers)))
+        head if head.plural else structs.replace(head, modifiers=tuple(filter(_is_kept, head.modifiers)))
         for head in parse.heads
     ]
-    return Resolver(model=model).resolve(scene, text, replace(parse, heads=tuple(heads)))
+    return Resolver(model=model).resolve(scene, text, structs.replace(parse, heads=tuple(heads)))
 
 
 def _is_kept(modifier: Modifier) -> bool:

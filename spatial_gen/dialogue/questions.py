@@ -1,8 +1,10 @@
 """The one question that tells the likely candidates apart. Its options are the speaker's descriptions of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec.structs import replace
 
 from spatial_gen.dialogue.bands import Group, bandings
 from spatial_gen.dialogue.verdicts import Ranked

@@ -1,8 +1,9 @@
 """Why a verdict is "none" or "unsure", in words that a robot could say."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from spatial_gen.english.realiser import modifier_name, phrase_text, realise
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance

@@ -1,11 +1,12 @@
 """Which object a text means."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from spatial_gen.dialogue.commands import as_sending, goal_of, with_later_goal
 from spatial_gen.dialogue.layouts import as_laid_out

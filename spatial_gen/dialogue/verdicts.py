@@ -1,10 +1,11 @@
 """From what a noun phrase denotes to a verdict: act on it, ask first, or nothing here is meant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from spatial_gen.dialogue import reasons
 from spatial_gen.dialogue.guesses import is_guess, unchecked_words
@@ -31,8 +32,7 @@ class Ranked(NamedTuple):
     level: int
 
 
-@dataclass(slots=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """`referents` is how many of the first `ranked` to act on."""
 
     verdict: Verdict

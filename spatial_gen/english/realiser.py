@@ -5,8 +5,9 @@ so a landmark with several relations brackets them: "that is both ... and ...".
 """
 
 import re
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from spatial_gen.english.tree import SOMETHING, Modifier, Noun, Phrase, Utterance, View
 from spatial_gen.lexicon import (
@@ -62,14 +63,15 @@ def worded(utterance: Utterance) -> tuple[str, list[Span]]:
     ['the mug', 'the desk']
     """
     spans: list[Span] = []
-    text, view, phrases = "", utterance.view, utterance.relations
+    text, view, phrases = "", utterance.view, []
     if view is not None:
         if view.start is not None:
             text = _landmark("from ", view.start, None, spans) + ", "
         text += VIEWS[view.kind].removesuffix("{}")
         text = (_landmark(text, view.landmark, None, spans) if view.landmark else text) + ", "
-    if phrases:
-        phrases = tuple([phrase for phrase in phrases if phrase.role not in _UNSAID])
+    for phrase in utterance.relations:
+        if phrase.role not in _UNSAID:
+            phrases.append(phrase)
     if phrases and (len(phrases) == 2 or utterance.modifiers) and _fronts(utterance, phrases):
         text, phrases = _phrase(text, phrases[0], utterance, None, spans) + ", ", phrases[1:]
         view = None  # "it" would now be that phrase's landmark
@@ -89,6 +91,7 @@ def phrase_text(phrase: Phrase) -> str:
     return _phrase("", phrase, Utterance(SOMETHING), None, [])
 
 
+@lru_cache(maxsize=LABELS)
 def modifier_name(modifier: Modifier) -> str:
     """What a modifier is called in a `meaning`: "red", "in the kitchen", "second from the left"."""
     name = modifier.name
@@ -105,7 +108,7 @@ def modifier_name(modifier: Modifier) -> str:
 
 def relation_name(phrase: Phrase) -> str:
     """What a relation is called in a `meaning`: "closest to", "second closest to"."""
-    return _qualifiers(phrase) + phrase.relation
+    return _qualifiers(phrase.negated, phrase.rank) + phrase.relation
 
 
 def ordinal(rank: int) -> str:
@@ -146,7 +149,7 @@ def _word(noun: Noun) -> str:
     return said_label(noun.word) if noun.kind == "class" else THING if noun.kind == "something" else noun.word
 
 
-def _fronts(head: Utterance, phrases: tuple[Phrase, ...]) -> bool:
+def _fronts(head: Utterance, phrases: list[Phrase]) -> bool:
     """Whether the first phrase goes before the head, because the rest ranks within it."""
     first = RELATIONS[phrases[0].relation]
     opening = first.wording.partition(" ")[0]
@@ -177,8 +180,8 @@ def _spanned(text: str, nominal: str, node: Utterance, spans: list[Span]) -> str
     return text + nominal
 
 
-def _qualifiers(phrase: Phrase) -> str:
-    return "not " * phrase.negated + (f"{ordinal(phrase.rank)} " if phrase.rank > 1 else "")
+def _qualifiers(negated: bool, rank: int) -> str:
+    return "not " * negated + (f"{ordinal(rank)} " if rank > 1 else "")
 
 
 def _length(metres: float) -> str:
@@ -189,28 +192,39 @@ def _length(metres: float) -> str:
 
 def _phrase(text: str, phrase: Phrase, head: Utterance, view: View | None, spans: list[Span]) -> str:
     """`text` and then a phrase."""
-    wording, first = phrase.wording or RELATIONS[phrase.relation].wording, phrase.landmarks[0]
+    wording, first = phrase.wording, phrase.landmarks[0]
     if phrase.relation == "on" and f"on {_nominal(first, head.noun)} ".startswith(_PLACES_ON):
         wording = ON_TOP_OF
-    if phrase.distance is not None and (phrase.relation, phrase.negated) in DISTANT:
-        wording = DISTANT[phrase.relation, phrase.negated].replace("{distance}", _length(phrase.distance))
-    elif phrase.distance is not None:
-        wording = DISTANT.get((phrase.relation, False), f"{{distance}} {wording}")
-        wording = _qualifiers(phrase) + wording.replace("{distance}", _length(phrase.distance))
-    elif phrase.negated or phrase.rank > 1:
-        wording = _qualifiers(phrase) + wording
-    opening, *rest = wording.split("{}")
+    opening, rest = _pieces(phrase.relation, wording, phrase.negated, phrase.rank, phrase.distance)
     if first.plural and phrase.landmarks[1:] == (first,):  # "between the beds"
         return _landmark(text + opening, first, head.noun, spans)
     faced = view.landmark if view and len(rest) == 1 and not rest[0] else None
     text += opening
-    for landmark, after in zip(phrase.landmarks, rest, strict=True):
+    for nth, after in enumerate(rest):
+        landmark = phrase.landmarks[nth]
         if faced and faced.definite and landmark == faced:
             text = _spanned(text, _pronoun(landmark), landmark, spans)
         else:
             text = _landmark(text, landmark, head.noun, spans)
-        text += after.removesuffix("it") + _pronoun(head) if after.endswith(" it") else after
+        if after:
+            text += after.removesuffix("it") + _pronoun(head) if after.endswith(" it") else after
     return text
+
+
+@lru_cache(maxsize=LABELS)
+def _pieces(
+    relation: str, wording: str, negated: bool, rank: int, distance: float | None
+) -> tuple[str, tuple[str, ...]]:
+    """A phrase's words before its first landmark, and those after each landmark."""
+    wording, qualifiers = wording or RELATIONS[relation].wording, _qualifiers(negated, rank)
+    if distance is not None:
+        if (relation, negated) in DISTANT:
+            wording, qualifiers = DISTANT[relation, negated], ""
+        else:
+            wording = DISTANT.get((relation, False), f"{{distance}} {wording}")
+        wording = wording.replace("{distance}", _length(distance))
+    opening, *rest = (qualifiers + wording).split("{}")
+    return opening, tuple(rest)
 
 
 _PLACES_ON = tuple(
@@ -274,33 +288,56 @@ def _names_choice(utterance: Utterance) -> bool:
     return all(option.noun != SOMETHING and not option.relations for option in utterance.either[0])
 
 
-def _nominal(utterance: Utterance, head: Noun | None, is_head: bool = False) -> str:
+def _nominal(node: Utterance, head: Noun | None, is_head: bool = False) -> str:
     """The noun with its determiner and modifiers."""
-    noun, modifiers, several = utterance.noun, utterance.modifiers, utterance.plural
-    if utterance.either and _names_choice(utterance):
-        return " or ".join([_nominal(option, None) for option in utterance.either[0]])
+    if node.either and _names_choice(node):
+        return " or ".join([_nominal(option, None) for option in node.either[0]])
+    return _determined(
+        node.noun,
+        node.modifiers,
+        bool(node.relations),
+        node.definite,
+        node.plural,
+        node.count,
+        node.among,
+        None if node.definite else head,
+        is_head,
+    )
+
+
+@lru_cache(maxsize=LABELS)
+def _determined(
+    noun: Noun,
+    modifiers: tuple[Modifier, ...],
+    is_related: bool,
+    definite: bool,
+    several: bool,
+    count: int,
+    among: int,
+    head: Noun | None,
+    is_head: bool,
+) -> str:
+    """A nominal, from the few things that it depends on. It `is_related` if a phrase follows it."""
     if noun.kind == "pronoun":
         return noun.word
     word = _word(noun)
     if not modifiers and not several:
-        if noun.kind == "something" and not utterance.definite:
+        if noun.kind == "something" and not definite:
             return noun.word
-        if utterance.definite and not utterance.relations and stands_bare(noun):
+        if definite and not is_related and stands_bare(noun):
             return word
-    has_number = bool(modifiers) and any(modifier.kind == "number" for modifier in modifiers)
-    is_one_of = is_head and not (utterance.definite or several or has_number) and plural(word) != word
+    has_number = any(modifier.kind == "number" for modifier in modifiers)
+    is_one_of = is_head and not (definite or several or has_number) and plural(word) != word
     text = said = plural(word) if several or is_one_of else word
     if modifiers:
         text = _modified(text, modifiers, bool(traits(noun.word) & _PERSON))
     if is_one_of:
-        return f"one of the {_cardinal(utterance.among)}{text}"
-    if several and utterance.count > 1:
-        return (
-            f"both {text}" if utterance.count == 2 and is_head else f"the {_cardinal(utterance.count)}{text}"
-        )
-    if utterance.definite:
+        return f"one of the {_cardinal(among)}{text}"
+    if several and count > 1:
+        return f"both {text}" if count == 2 and is_head else f"the {_cardinal(count)}{text}"
+    if definite:
         if several:  # where there are several, "the clothes" can only be all of them
-            is_unmarked = said == word and (utterance.size > 0 or not has_no_number(word))
+            is_unmarked = said == word and (modifiers or is_related or not has_no_number(word))
             return f"all the {text}" if is_head or is_unmarked else f"the {text}"
         return text if has_number and text.startswith(word) else f"the {text}"
     again = head is not None and head.kind == noun.kind and _word(head) == word
@@ -317,7 +354,6 @@ def _cardinal(count: int) -> str:
     return "" if count < 2 else f"{words[count - 2] if count - 2 < len(words) else count} "
 
 
-@lru_cache(maxsize=LABELS)
 def _modified(noun: str, modifiers: tuple[Modifier, ...], is_person: bool) -> str:
     """A person's colour is that of their clothes: "the person in black"."""
     modifiers = tuple(modifier for modifier in modifiers if modifier.role not in _UNSAID)

@@ -1,7 +1,13 @@
-"""The one tree that our descriptions and people's share: NP -> N RP*, RP -> R NP."""
+"""The one tree that our descriptions and people's share: NP -> N RP*, RP -> R NP.
 
-from dataclasses import dataclass, field
+Its nodes are immutable: `msgspec.structs.replace` makes a changed copy.
+"""
+
 from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from spatial_gen.values import Noted
 
 # How firmly a text says something of an object. Only what is "stated" can be false, and so rule an object out.
 #   loose   in words that only roughly mean it: "with", "toward", "surrounded by"
@@ -25,8 +31,7 @@ SOMETHING = Noun("something", "something")
 IT = Noun("it", "pronoun")
 
 
-@dataclass(frozen=True, slots=True)
-class Modifier:
+class Modifier(Struct, frozen=True):
     """A word about the object alone. A comparison ranks the objects that the rest of its noun phrase fits."""
 
     kind: Literal["color", "attribute", "number", "region", "place", "comparison"]
@@ -39,8 +44,7 @@ class Modifier:
     wording: str = ""  # how to say a place or a comparison, in place of the catalogue's wording
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     """A relation phrase, RP. Only "between" has two landmarks."""
 
     relation: str
@@ -53,8 +57,7 @@ class Phrase:
     wording: str = ""  # how to say it, in place of the catalogue's wording
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     """The line of sight that the text sets for its own left and right.
 
     "facing" looks at the landmark, and "from" looks into the room from it ("with your back to the door").
@@ -66,8 +69,7 @@ class View:
     start: "Utterance | None" = None  # where one stands to face it: "from the door, facing the bed"
 
 
-@dataclass(frozen=True, slots=True)
-class Utterance:
+class Utterance(Noted, frozen=True):
     """A noun phrase, NP. Only the root of a tree has a view.
 
     definite  "the desk", and not "a desk" or "any desk"
@@ -77,7 +79,7 @@ class Utterance:
     either    for each "or", the alternatives of which the object fits one: "blue or yellow"
     excluded  what the object is not: "except the green one"
     any       whichever fits will do: "any cup"
-    referent  the id of the object that a speaker means by it
+    referent  the id of the object that a speaker means by it; trees that differ only in this are equal
     """
 
     noun: Noun
@@ -90,18 +92,20 @@ class Utterance:
     among: int = 0
     either: tuple[tuple["Utterance", ...], ...] = ()
     excluded: tuple["Utterance", ...] = ()
-    referent: str | None = field(default=None, compare=False)
     any: bool = False
+    referent: str | None = None
 
     @property
     def size(self) -> int:
         """|w|: the number of modifiers and relation phrases, at every depth."""
-        nested = sum(landmark.size for phrase in self.relations for landmark in phrase.landmarks)
-        return len(self.modifiers) + len(self.relations) + nested
+        size = len(self.modifiers) + len(self.relations)
+        for phrase in self.relations:
+            for landmark in phrase.landmarks:
+                size += landmark.size
+        return size
 
 
-@dataclass(frozen=True, slots=True)
-class Parse:
+class Parse(Struct, frozen=True):
     """What a whole text says.
 
     heads        what it refers to: none if it describes no object, and several for "the cup and the bowl"

@@ -1,8 +1,9 @@
 """From noun phrases as written to the tree: pronouns settled, split phrases put together, and phrases raised."""
 
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from spatial_gen.english.mentions import GAP, Link, Mention, Sighting
 from spatial_gen.english.tree import IT, SOMETHING, Modifier, Noun, Phrase, Role, Utterance, View

@@ -4,10 +4,11 @@ import cmath
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import shapely
+from msgspec.structs import replace
 
 from spatial_gen.english.realiser import VIEWS, modifier_name, phrase_text, region_wording
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from spatial_gen.english.realiser import DISTANT, ON_TOP_OF, THING, VIEWS
 from spatial_gen.english.tree import IT, SOMETHING, Modifier, Noun, Phrase

@@ -1,8 +1,9 @@
 """What exact match compares."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from spatial_gen.english.tree import SOMETHING, Noun, Utterance
 from spatial_gen.lexicon import concept

@@ -1,10 +1,11 @@
 """Hard negatives: a true text with one thing changed, so that it is true of a look-alike or of nothing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import islice
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from spatial_gen.english.realiser import worded
 from spatial_gen.english.tree import Noun, Utterance

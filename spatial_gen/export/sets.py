@@ -1,8 +1,9 @@
 """Texts for several objects of one class: "both dogs on the left side"."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from spatial_gen.english.realiser import worded
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance

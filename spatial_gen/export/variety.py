@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from numbers import Integral
 from random import Random
 from typing import Any
+
+from msgspec.structs import replace
 
 from spatial_gen.dialogue.resolution import Resolution, resolve
 from spatial_gen.dialogue.verdicts import SURE

@@ -1,10 +1,11 @@
 """The same meaning in other words, drawn from `grammar/wordings.toml`. The one realiser says them."""
 
 import tomllib
-from dataclasses import replace
 from functools import cache, lru_cache
 from random import Random
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance
 from spatial_gen.lexicon import LABELS, expand, is_countable

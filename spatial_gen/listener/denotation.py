@@ -9,10 +9,11 @@ levels over and take the greatest.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from spatial_gen.arrays import Floats, Ints, Levels, Records, joined
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance, View
@@ -69,8 +70,7 @@ class Denotation(NamedTuple):
         return self.objects[self.levels >= max(min(self.levels.max(initial=FALSE), UNKNOWN), DOUBTFUL)]
 
 
-@dataclass
-class Listener:
+class Listener(Struct):
     """Hears one noun phrase in one scene: with a model's theta_L, or with none as the literal listener.
 
     unknown  the text's words that have no place in the tree

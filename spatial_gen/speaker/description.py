@@ -1,11 +1,11 @@
 """What a speaker returns."""
 
 import weakref
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from spatial_gen.english.realiser import modifier_name, phrase_text, relation_name
-from spatial_gen.english.tree import Phrase, Utterance
+from spatial_gen.english.tree import Utterance
+from spatial_gen.values import Noted
 from spatial_gen.world.relations import RELATIONS
 from spatial_gen.world.scene import Scene
 
@@ -21,6 +21,9 @@ class Origin:
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
         return type(None), ()
 
+    def __repr__(self) -> str:
+        return "..."
+
 
 class Span(NamedTuple):
     """A noun phrase, as `text[start:end]`, and the ids of what it means."""
@@ -30,8 +33,7 @@ class Span(NamedTuple):
     referents: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Description:
+class Description(Noted, frozen=True):
     """One way to refer to a target.
 
     probability  that the speaker's listener picks the target
@@ -54,7 +56,7 @@ class Description:
     effort: int = 0
     spans: tuple[Span, ...] = ()
     findable: bool = True
-    origin: Origin | None = field(default=None, compare=False, repr=False)
+    origin: Origin | None = None
 
     @property
     def unique(self) -> bool:
@@ -92,26 +94,24 @@ class Description:
 
 def meaning_of(utterance: Utterance) -> dict[str, Any]:
     """A comparison ranks what fits the modifiers before it, so the relation of its group is listed there too."""
-    modifiers, relations = [], []
-    if utterance.modifiers or utterance.relations:
-        modifiers, relations = (
-            [*map(modifier_name, utterance.modifiers)],
-            [*map(_relation, utterance.relations)],
-        )
-        compared = any(each.kind == "comparison" for each in utterance.modifiers)
-        if relations and (
-            compared or (len(relations) > 1 and RELATIONS[utterance.relations[-1].relation].sign)
-        ):
-            modifiers.insert(len(modifiers) - compared, phrase_text(utterance.relations[0]))
-            relations[0]["group"] = True
+    modifiers, relations, compared = [], [], False
+    for modifier in utterance.modifiers:
+        modifiers.append(modifier_name(modifier))
+        compared |= modifier.kind == "comparison"
+    for phrase in utterance.relations:
+        relation: dict[str, Any] = {
+            "relation": relation_name(phrase),
+            "landmarks": [*map(meaning_of, phrase.landmarks)],
+        }
+        if phrase.distance is not None:
+            relation["distance"] = phrase.distance
+        relations.append(relation)
+    if relations and (compared or (len(relations) > 1 and RELATIONS[utterance.relations[-1].relation].sign)):
+        modifiers.insert(len(modifiers) - compared, phrase_text(utterance.relations[0]))
+        relations[0]["group"] = True
     return {
         "noun": utterance.noun.word,
         "referent": utterance.referent,
         "modifiers": modifiers,
         "relations": relations,
     }
-
-
-def _relation(phrase: Phrase) -> dict[str, Any]:
-    relation = {"relation": relation_name(phrase), "landmarks": [*map(meaning_of, phrase.landmarks)]}
-    return relation if phrase.distance is None else relation | {"distance": phrase.distance}

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from spatial_gen.arrays import Floats, Ints, Records
 from spatial_gen.english.tree import Noun, Utterance
@@ -235,7 +236,7 @@ class Planner:
 
         def say(number: int) -> Utterance:
             tree = table.say(int(options["target"][number]), [numbers[number]]).utterance
-            return replace(tree, view=None) if tree.view else tree
+            return structs.replace(tree, view=None) if tree.view else tree
 
         return Described(table.as_landmarks(options), self._as_parts(options), say)
 

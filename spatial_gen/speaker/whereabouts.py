@@ -5,12 +5,12 @@ others; here they are chosen to lead to it. Only a bearing is measured here, sin
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 
 from spatial_gen.arrays import Bools, Ints
 from spatial_gen.english.tree import Modifier, Phrase, Utterance, View

@@ -2,7 +2,8 @@
 
 import cmath
 import math
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from spatial_gen.english.realiser import worded
 from spatial_gen.english.tree import Utterance
@@ -16,26 +17,33 @@ MAX_WORDS = {"room": 20, "map": 20, "image": 14}  # in a text within the default
 
 
 def written(planner: Planner, origin: Origin, target: int, found: Found) -> Description:
-    index, (utterance, effort, true, heading, _), probability, count, _ = planner.index, *found
-    rivals: tuple[str, ...] = ()
+    (utterance, effort, true, heading, _), probability, count, _ = found
+    index = planner.index
     thing = index.twins[target]
-    if count:
-        rivals = planner.rivals(thing, found)
-        if origin.speaker.name == "careful":  # "the" would claim that there is only one
-            utterance = replace(utterance, definite=False)
+    rivals = planner.rivals(thing, found) if count else ()
+    if count and origin.speaker.name == "careful":  # "the" would claim that there is only one
+        utterance = replace(utterance, definite=False)
     if thing != target:  # a second box of one thing: the text means the first
         rivals, count, probability = (index.ids[thing], *rivals), count + 1, 0.0
     text, nodes = worded(utterance)
-    spans = tuple(
-        [
-            Span(start, end, _members(index, node) if node.plural else (node.referent or "",))
-            for start, end, node in nodes
-        ]
-    )
+    spans = []
+    for start, end, node in nodes:
+        spans.append(Span(start, end, _members(index, node) if node.plural else (node.referent or "",)))
     degrees, findable = None if heading is None else degrees_of(heading), thing not in index.specks
-    ids = origin.scene_id, index.ids[target]
     return Description(
-        *ids, utterance, text, probability, rivals, count, true, degrees, effort, spans, findable, origin
+        origin.scene_id,
+        index.ids[target],
+        utterance,
+        text,
+        probability,
+        rivals,
+        count,
+        true,
+        degrees,
+        effort,
+        tuple(spans),
+        findable,
+        origin,
     )
 
 
