@@ -1,6 +1,6 @@
 """The `spatial-gen` command, run from a checkout."""
 
-from spatial_gen.cli import main
+from spatial_gen.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    program()

@@ -1,6 +1,6 @@
 """The `spatial-gen` command, run as `python -m spatial_gen`."""
 
-from spatial_gen.cli import main
+from spatial_gen.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    program()

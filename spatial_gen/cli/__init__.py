@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> int`."""
 
 import argparse
+import atexit
+import contextlib
 import gc
 import importlib
 import io
@@ -9,7 +11,7 @@ import re
 import signal
 import sys
 from collections.abc import Container, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from spatial_gen.cli import losses
 from spatial_gen.cli.guard import refuse_overwriting
@@ -37,6 +39,25 @@ YOUNG_OBJECTS = 50_000  # between garbage collections: a scene's worth, nearly a
 BAD_INPUT = 2
 # A shell reports a command that a signal ended as 128 plus the signal's number.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def program() -> NoReturn:
+    """Run the command line, and end the process without freeing its objects one by one.
+
+    That would be a tenth of a short command's time. Threads are still joined and exit handlers still run.
+    """
+    status = None
+
+    @atexit.register  # the first registered runs last
+    def leave() -> None:
+        if status is not None:
+            with contextlib.suppress(OSError):  # Python reports it, on its own way out
+                for stream in filter(None, (sys.stdout, sys.stderr)):
+                    stream.flush()
+                os._exit(status)
+
+    status = main()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
