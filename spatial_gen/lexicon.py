@@ -2,24 +2,24 @@
 
 import os
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from spatial_gen.errors import InputError
-from spatial_gen.resources import GRAMMAR
+from spatial_gen.resources import toml
 
 OWN_WORDS = "SPATIAL_GEN_WORDS"  # the environment variable that names the user's own word files
 LABELS = 1 << 14  # answers kept by each function: more labels than any data set has
 SHORTEST_PART = 4  # letters in each part of a closed compound; shorter ones occur by chance: "car" in "vicar"
 
-_NUMBER = r" \d+[a-z]?$"
+_NUMBER = re.compile(r" \d+[a-z]?$")
 # What follows the head in "boxes of paper", "chair (broken)" and "gate 3".
-_TAIL = re.compile(rf" (?:of|with|for) .*|(?<=\w) ?\(.*\)$|{_NUMBER}")
+_TAIL = re.compile(rf" (?:of|with|for) .*|(?<=\w) ?\(.*\)$|{_NUMBER.pattern}")
 # What modelling tools add to tell copies apart. Nobody can see it, unlike the number of "gate 3".
 _INSTANCE = re.compile(r"(?<=[^\W\d_]{3})(?:[._-]?\d+| 0\d+| ?\(\d+\))$")
+_ARTICLE = re.compile(r"(?i)^(?:the|an?) (?=\S)")
 _BRACKETS = re.compile(r"([()\[\]|])")
 _CUED = ("relations", "denials", "sides", "adjectives", "phrases", "opposites", "qualities")
 _HUMP = re.compile(r"(?<=\w[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -28,10 +28,10 @@ _HUMP = re.compile(r"(?<=\w[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 @cache
 def word_lists() -> dict[str, Any]:
     """Every word list by name: ours, extended by the files that `SPATIAL_GEN_WORDS` names."""
-    lists: dict[str, Any] = {}
-    for name in ("nouns.toml", "words.toml"):
-        lists |= tomllib.loads((GRAMMAR / name).read_text("utf-8"))
+    lists = toml("nouns.toml") | toml("words.toml")
     for path in filter(None, os.environ.get(OWN_WORDS, "").split(os.pathsep)):
+        import tomllib  # ours are kept parsed
+
         try:
             _extend(lists, tomllib.loads(Path(path).read_text("utf-8-sig").lower()))
         except (OSError, ValueError) as error:
@@ -194,7 +194,9 @@ def said_label(label: str) -> str:
     >>> [said_label(label) for label in ("chair_02", "Chair.001", "CoffeeTable", "the lamp", "gate 3", "iPad")]
     ['chair', 'chair', 'coffee table', 'lamp', 'gate 3', 'iPad']
     """
-    bare = re.sub(r"(?i)^(?:the|an?) (?=\S)", "", _INSTANCE.sub("", label))
+    if label.isalpha() and label.islower():
+        return label
+    bare = _ARTICLE.sub("", _INSTANCE.sub("", label))
     words = split_camel(bare) if bare.isalpha() else bare
     if words == label:
         return label
@@ -204,11 +206,13 @@ def said_label(label: str) -> str:
 @lru_cache(maxsize=LABELS)
 def is_numbered(label: str) -> bool:
     """Whether the label ends in its own number, and so takes no article: "gate 3"."""
-    return re.search(_NUMBER, said_label(label).lower()) is not None
+    return _NUMBER.search(said_label(label).lower()) is not None
 
 
 def _split(label: str) -> tuple[str, str, str]:
     """What precedes the head word, the head word, and what follows it."""
+    if label.isalpha():
+        return "", label, ""
     head = _TAIL.sub("", label)
     before, space, word = head.rpartition(" ")
     return before + space, word, label[len(head) :]
@@ -231,6 +235,8 @@ def lemma(label: str) -> str:
     >>> lemma("Boxes of paper"), lemma("bookshelves"), lemma("bus")
     ('box of paper', 'bookshelf', 'bus')
     """
+    if label.isalpha() and label.islower():
+        return _singular(label)
     before, word, after = _split(" ".join(said_label(label).lower().replace("_", " ").split()))
     return before + _singular(word) + after
 
@@ -247,9 +253,11 @@ def is_countable(label: str) -> bool:
     return not is_plural(label) and _split(label.lower())[1] not in _listed("mass")
 
 
+@lru_cache(maxsize=LABELS)
 def has_no_number(label: str) -> bool:
     """Whether the label is the same for one object and for many: "clothes", "luggage"."""
-    return _split(label.lower())[1] in _listed("mass") | _listed("plural_only")
+    word = _split(label.lower())[1]
+    return word in _listed("mass") or word in _listed("plural_only")
 
 
 @lru_cache(maxsize=LABELS)
@@ -264,13 +272,13 @@ def plural(label: str) -> str:
         return label
     if irregular := word_lists()["plurals"].get(word.lower()):
         return f"{before}{irregular[0]}{after}"
-    if re.search("[^aeiou]y$", word):
+    if word[-1] == "y" and word[-2:-1] not in "aeiou":
         return f"{before}{word[:-1]}ies{after}"
     return before + word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s") + after
 
 
 def _key(label: str) -> str:
-    return re.sub("[ -]", "", lemma(label))
+    return lemma(label).replace(" ", "").replace("-", "")
 
 
 @cache

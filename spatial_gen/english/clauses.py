@@ -31,21 +31,23 @@ class Clauses:
         self._mark = "stop"
         self._last: Part | None = None
         for at, part in enumerate(parts):
-            if isinstance(part, Link) and self._mark == "than":
-                self.has_standard = True
-            elif isinstance(part, Mention) and self._mark == "than":
-                self.standards.append(part)
-                self._subject = part
-            elif isinstance(part, Link) and self._mark == "retract" and self._replaces_phrase(part):
-                continue
-            elif isinstance(part, Link):
-                self._subject.links.append(part)
-            elif isinstance(part, Mention):
+            if isinstance(part, Mention):
                 if self._mark == "and" and self._continues(part, parts[at + 1 : at + 2]):
                     continue
                 if self._mark == "retract" and self._replaces_landmark(part):
                     continue
-                self._mention(part)
+                if self._mark == "than":
+                    self.standards.append(part)
+                    self._subject = part
+                else:
+                    self._mention(part)
+            elif isinstance(part, Link):
+                if self._mark == "retract" and self._replaces_phrase(part):
+                    continue
+                if self._mark == "than":
+                    self.has_standard = True
+                else:
+                    self._subject.links.append(part)
             elif isinstance(part, Sighting):
                 self.sightings.append(part)
             elif isinstance(part, Marked):

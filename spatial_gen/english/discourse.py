@@ -71,13 +71,15 @@ def gather(
     for mention in (*mentions, loose, *[exception for exception, _ in text.exceptions]):
         if mention.links:
             earlier = mentions[: mentions.index(mention)] if mention in mentions else []
-            mentions += _pointed_at(mention, vocabulary, [m.noun for m in earlier if "definite" in m.marks])
+            mentions += _pointed_at(mention, vocabulary, earlier)
     if mentions and loose.links and "after is" in mentions[0].marks and not mentions[0].links:
         mentions += _pointed_at_first(mentions[0], loose, vocabulary)
     if text.destination and text.before_destination and "after choose" in text.before_destination[-1].marks:
         text.before_destination[-1].marks.add("sent")
     head, others, partners = _head(mentions, vocabulary)
-    around = [inner for outer in (*others, *seen) for inner in outer.within()]
+    around: list[Mention] = []
+    for mention in others + seen:
+        around += mention.within()
     if head.noun is ONE and head.is_described and loose.links:
         _choose_between(head, loose)
     around += loose.within() if loose.links else [loose]
@@ -95,8 +97,10 @@ def gather(
         fronted, loose.links = loose.links, []
         head.absorb(loose)
         head.links[:0] = fronted
-    context = [mention for mention in others if not _merge(head, mention, vocabulary)]
-    if text.has_standard or not all(_compare(head, each, vocabulary) for each in text.standards):
+    context = others and [mention for mention in others if not _merge(head, mention, vocabulary)]
+    if text.has_standard or (
+        text.standards and not all(_compare(head, each, vocabulary) for each in text.standards)
+    ):
         unknown.append("than")
     for exception, landmark in text.exceptions:
         _tidy(exception, vocabulary)
@@ -140,7 +144,8 @@ def gather(
         destination = builder.destination(text.destination)
         context = [mention for mention in context if mention is not goal and mention not in same]
     heads = [builder.head_tree(head, view, among, context)]
-    heads += [builder.head_tree(partner, view, partner.count, []) for partner in partners]
+    for partner in partners:
+        heads.append(builder.head_tree(partner, view, partner.count, []))
     return tuple(heads), destination, verb
 
 
@@ -414,10 +419,10 @@ def _as_group(mention: Mention) -> Mention:
     return mention
 
 
-def _pointed_at(mention: Mention, vocabulary: Vocabulary, known: Sequence[Noun] = ()) -> list[Mention]:
+def _pointed_at(mention: Mention, vocabulary: Vocabulary, earlier: Sequence[Mention] = ()) -> list[Mention]:
     """Take "this chair" out of "a table is behind this chair", and leave "it".
 
-    In "the desk by the door, the monitor on this desk", the desk is `known` and only helps to find the monitor.
+    In "the desk by the door, the monitor on this desk", the desk is `earlier` and only helps to find the monitor.
     """
     found = []
     is_named = mention.noun is not ONE or {"object", "indefinite"} <= mention.marks
@@ -425,10 +430,12 @@ def _pointed_at(mention: Mention, vocabulary: Vocabulary, known: Sequence[Noun] 
         for link in [link for inner in mention.within() for link in inner.links]:
             landmark = link.landmarks[0]
             marks = landmark.marks
-            is_pointed_at = ("this" in marks or "correct" in marks) and "several" not in marks
-            if is_pointed_at and landmark.noun in known and "definite" in mention.marks:
+            if not ("this" in marks or "correct" in marks) or "several" in marks:
+                continue
+            is_known = any(each.noun == landmark.noun and "definite" in each.marks for each in earlier)
+            if is_known and "definite" in mention.marks:
                 mention.marks.add("correct")
-            elif is_pointed_at and vocabulary.count(landmark.noun) and not is_shell(landmark.noun):
+            elif vocabulary.count(landmark.noun) and not is_shell(landmark.noun):
                 link.landmarks[0] = Mention(GAP)
                 found.append(landmark)
     return found

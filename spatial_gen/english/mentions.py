@@ -70,7 +70,8 @@ class Mention:
             marks.add("several" if self.count > 1 else "portion")
         else:
             self.rank = value
-        marks.update(word.flags)
+        if word.flags:
+            marks.update(word.flags)
 
     def add(self, said: "Link | Word") -> None:
         """Add a phrase or a modifier that follows the noun."""

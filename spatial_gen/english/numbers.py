@@ -1,10 +1,10 @@
 """Numbers as people write them: in words, with a unit, or listed after a noun."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from spatial_gen.english.vocabulary import Vocabulary
-from spatial_gen.lexicon import lemma, word_lists
+from spatial_gen.lexicon import LABELS, lemma, word_lists
 
 _NUMBER = re.compile(r"-?\d{1,9}(?:,\d{3}){0,2}(?:\.\d+)?")
 _ORDINAL = re.compile(r"(\d{1,3})(?:st|nd|rd|th)")
@@ -25,6 +25,7 @@ class _Numerals:
 numerals = cache(_Numerals)
 
 
+@lru_cache(maxsize=LABELS)
 def number_in(word: str) -> tuple[str, float] | None:
     """What a word is in the word lists, if it is a number, and its value.
 

@@ -1,15 +1,10 @@
 """From English to a tree, by the grammar in `grammar/english.lark`."""
 
-from collections.abc import Iterator
 from functools import cache
 from operator import itemgetter
-from pathlib import Path
 from typing import Any
 
-from lark import Lark, Transformer, UnexpectedToken
-from lark.lexer import Lexer
-from lark.parsers.lalr_parser_state import ParseConf, ParserState
-
+from spatial_gen.english.automaton import Automaton
 from spatial_gen.english.commands import as_command, commanded
 from spatial_gen.english.discourse import gather
 from spatial_gen.english.mentions import GAP, Link, Marked, Mention, Part, Sighting, alternatives
@@ -22,13 +17,8 @@ from spatial_gen.english.vocabulary import Vocabulary
 from spatial_gen.english.wording import plain_words
 from spatial_gen.english.words import Word
 from spatial_gen.errors import InputError
-from spatial_gen.resources import GRAMMAR
 
 MAX_LENGTH = 2000  # characters: five times the longest description in people's corpora
-
-# Beside the bytecode: lark's own default is a shared folder, and it unpickles what it finds there.
-_TABLES = Path(__file__).with_name("__pycache__") / "english.lalr"
-_END = Word("$END")
 
 
 def read(text: str, vocabulary: Vocabulary) -> Parse:
@@ -44,11 +34,16 @@ def read(text: str, vocabulary: Vocabulary) -> Parse:
     unknown: list[str] = []
     runs = cut(plain, text, vocabulary)
     words = tag(runs, vocabulary, unknown)
-    if "BELONGS" in [word.type for word in words]:
+    types = [word.type for word in words]
+    if "BELONGS" in types:
         words = as_command(words)
-    if "COMMAND" in [word.type for word in words]:
+        types = [word.type for word in words]
+    if "COMMAND" in types:
         words, action = commanded(words, plain, unknown)
-    parts = _parts(terminals(words, unknown), unknown)
+    parts, strays = _grammar().run(terminals(words, unknown))
+    for word in strays:  # a stray "'s own left" leaves the parse as it was
+        unknown += [part for part in word.text.split() if part[0].isalnum()]
+    parts = parts or []
     if pose:
         parts.append(Sighting(pose))
     heads, destination, verb = gather(parts, unknown, vocabulary)
@@ -70,33 +65,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Utterance:
     return heads[0]
 
 
-def _parts(words: list[Word], unknown: list[str]) -> list[Part]:
-    # Lark asks of a token only its `type`, so the words go in as they are.
-    feed: Any = ParserState(_tables(), None).feed_token  # type: ignore[arg-type]
-    for word in words:
-        try:
-            feed(word)
-        except UnexpectedToken:  # a stray "'s own left" leaves the parse as it was
-            unknown += [part for part in word.text.split() if part[0].isalnum()]
-    try:
-        parts: list[Part] = feed(_END, True)
-    except UnexpectedToken:
-        unknown += [part for word in words for part in word.text.split() if part[0].isalnum()]
-        return []
-    return parts
-
-
-class _Tagged(Lexer):
-    """The tagger has done the lexer's work."""
-
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, *_: Any) -> Iterator[Any]:
-        return iter(())
-
-
-class _Parts(Transformer[Any, list[Part]]):
+class _Parts:
     """One method for each rule of the grammar, or for each name that follows an arrow there."""
 
     first = itemgetter(0)
@@ -180,19 +149,5 @@ class _Parts(Transformer[Any, list[Part]]):
 
 
 @cache
-def _tables() -> ParseConf[Any]:
-    grammar = (GRAMMAR / "english.lark").read_text("utf-8")
-    parser = Lark(
-        grammar,
-        parser="lalr",
-        lexer=_Tagged,
-        transformer=_Parts(),
-        maybe_placeholders=False,
-        cache=str(_TABLES),
-    )
-    tables: ParseConf[Any] = parser.parse_interactive().parser_state.parse_conf
-    # Tables read from disk have their own copies of the rules, which are slow to compare at every reduction.
-    originals = {rule: rule for rule in tables.callbacks}
-    for moves in tables.states.values():
-        moves |= {name: (action, originals.get(then, then)) for name, (action, then) in moves.items()}
-    return tables
+def _grammar() -> Automaton:
+    return Automaton("english.lark", _Parts())

@@ -17,6 +17,7 @@ from spatial_gen.world.relations import RELATIONS
 Meanings = tuple[Word, ...]
 
 _CONTENT = frozenset({"NOUN", "ADJECTIVE", "QUALITY", "UNKNOWN"})
+_ADJECTIVAL = frozenset({"ADJECTIVE", "QUALITY"})
 _PLACING = frozenset({"AFTER", "RELATION", "VIEW", "QUALITY", "TAIL"})
 _CAPITALISED = re.compile(r"\b[A-Z][a-z][\w']*(?: [A-Z][a-z][\w']*)*")
 _CODE = re.compile(r"[a-z]{0,2}\d{1,5}[a-z]?")
@@ -29,18 +30,18 @@ def listed(name: str) -> frozenset[str]:
 
 def cut(words: list[str], text: str, vocabulary: Vocabulary) -> list[Meanings]:
     """The runs of a text, without those that are only filler. `text` is read for its capitals alone."""
-    root, padding, size = vocabulary.table.root, listed("padding"), len(words)
+    root, padding, size = vocabulary.table, listed("padding"), len(words)
     has_names = bool(vocabulary.names) or vocabulary.space == "map"
     absent = _absent_names(text, vocabulary) if has_names else []
     runs: list[Meanings] = []
     start, last = 0, "MARK"
     while start < size:
         word = words[start]
-        node, end = root.get(word), start + 1
+        node, end = root[word], start + 1
         meanings = node.get(MEANINGS) if node else None
         if node is None or not word.isalpha():
             end, meanings = _longest(words, start, size, vocabulary)
-        elif end < size and (words[end] in node or words[end] in padding or len(node) > bool(meanings)):
+        elif end < size and (words[end] in node or words[end] in padding or number_in(words[end])):
             end, meanings = _walk(node, words, end, size, padding, vocabulary)
         while (
             end > start + 1
@@ -58,7 +59,7 @@ def cut(words: list[str], text: str, vocabulary: Vocabulary) -> list[Meanings]:
         if meanings[0].type == "RELATION" and _is_side(meanings[0]):
             if not listed("adjoining").isdisjoint(words[max(start - 1, 0) : end]):
                 meanings = _stepped(meanings, 1)
-        elif runs and (counted := _counted_side(words, start, runs, vocabulary)):
+        elif number_in(word) and runs and (counted := _counted_side(words, start, runs, vocabulary)):
             end, meanings = counted
         if last == "NOUN" and (number := _number(words, start, end, meanings, runs[-1][0], vocabulary)):
             end, meanings = number
@@ -66,7 +67,7 @@ def cut(words: list[str], text: str, vocabulary: Vocabulary) -> list[Meanings]:
                 runs[-1], start = label, end  # "gate number 3" is the label "gate 3"
                 continue
         last_type = meanings[0].type
-        if end == start + 1 < size and last_type in _CONTENT and word + words[end] in root:
+        if end == start + 1 < size and last_type in _CONTENT and root[word + words[end]]:
             end, meanings = _closed(words, start, meanings, vocabulary)
         if has_names and last == last_type == "NOUN" and (name := _titled(runs[-1], meanings, vocabulary)):
             runs[-1] = (name,)
@@ -106,8 +107,8 @@ def _walk(
 
 def _longest(words: list[str], start: int, limit: int, vocabulary: Vocabulary) -> tuple[int, Meanings | None]:
     """The longest run at `start` that ends by `limit`, where the first word may be a number."""
-    root, padding, word = vocabulary.table.root, listed("padding"), words[start]
-    end, meanings = _walk(root.get(word, {}), words, start + 1, limit, padding, vocabulary)
+    root, padding, word = vocabulary.table, listed("padding"), words[start]
+    end, meanings = _walk(root[word] or {}, words, start + 1, limit, padding, vocabulary)
     if (end > start + 1 and meanings) or word.isalpha() or not (number := number_in(word)):
         return end, meanings
     kind, value = number
@@ -187,7 +188,7 @@ def _overreaches(
         first = table.meanings(words[start : start + 1])
         if any(w.type == "NOUN" and (type == "DETERMINER" or vocabulary.has(w.value)) for w in first):
             return True
-    if type not in _PLACING or end == len(words) or (node := table.root.get(words[end - 1])) is None:
+    if type not in _PLACING or end == len(words) or (node := table[words[end - 1]]) is None:
         return False
     if node.get(MEANINGS) and node[MEANINGS][0].type == "WITH":  # "on the wall with a lamp on it"
         has_tail = any(one == "on" and other in listed("it") for one, other in pairwise(words[end:]))
@@ -197,7 +198,7 @@ def _overreaches(
         found = _walk(node, words, end, len(words), listed("padding"), vocabulary)
         if found[0] > end and any(w.type == "NOUN" and vocabulary.has(w.value) for w in found[1] or ()):
             return True
-    if not any(word.type in ("ADJECTIVE", "QUALITY") for word in node.get(MEANINGS, ())):
+    if _ADJECTIVAL.isdisjoint([word.type for word in node.get(MEANINGS, ())]):
         return False
     if words[end:] == ["one"] and "the" in words[start:end]:  # "on the right one"
         return True

@@ -23,7 +23,7 @@ def respelled(word: str, vocabulary: Vocabulary) -> Sequence[str]:
     [['the'], ('cabinet',), ('guy', 'in'), ('left',)]
     """
     others = spellings()
-    if word in others or word in vocabulary.words or word in known_words():
+    if word in others or word in known_words() or word in vocabulary.words:
         return others.get(word, (word,))
     if vocabulary.names and vocabulary.name_at([word], 0):
         return (word,)
@@ -79,14 +79,11 @@ def _nearest(word: str, known: frozenset[str]) -> str | None:
         return meant if word[1:] not in known_words() and (meant := f"l{word[1:]}") in known else None
     if len(word) < SHORTEST or not word.isalpha():
         return None
-    from rapidfuzz.distance import OSA  # only a text with an unknown word pays for this import
+    from rapidfuzz import distance, process  # only a text with an unknown word pays for this import
 
-    slips = 1 if len(word) < LONG else 2
-    near = [
-        (distance, other)
-        for other in _by_initial(known).get(word[0], ())
-        if (distance := OSA.distance(word, other, score_cutoff=slips)) <= slips and _is_slip(word, other)
-    ]
+    slips, others = 1 if len(word) < LONG else 2, _by_initial(known).get(word[0], ())
+    found = process.extract(word, others, scorer=distance.OSA.distance, score_cutoff=slips, limit=None)
+    near = [(count, other) for other, count, _ in found if _is_slip(word, other)]
     return min(near)[1] if near else None
 
 

@@ -50,8 +50,9 @@ def tag(runs: list[Meanings], vocabulary: Vocabulary, unknown: list[str]) -> lis
             view_fits = in_view or (
                 (is_mark or last.type == "POSE") and (last.value == "stop" or not has_noun)
             )
-            if any(each.type == "VIEW" for each in meanings) and _is_relative(word, tagged):
-                meanings = tuple(each for each in meanings if each.type != "VIEW") or meanings
+            for each in meanings:
+                if each.type == "VIEW" and _is_relative(word, tagged):
+                    meanings = tuple(other for other in meanings if other.type != "VIEW") or meanings
             word = _meaning(meanings, last, runs[at + 1], view_fits, has_noun, vocabulary)
         if "source" in word.flags and word.text.startswith("off") and _describes(tagged):
             word = word.altered(negated=True)  # "the box off the floor", unlike "take the box off the floor"
@@ -149,6 +150,8 @@ def _meaning(
 ) -> Word:
     """One of a run's meanings, by the word before it and the meanings of the run after it."""
     within = last.type in _OPEN
+    if len(meanings) == 1 and within and meanings[0].type == "ADJECTIVE":
+        return meanings[0]
     goes_on = False
     for word in ahead:
         type = word.type
@@ -156,8 +159,6 @@ def _meaning(
             goes_on = goes_on or word.value.kind != "id"
         elif type == "UNKNOWN" or (type in _ADJECTIVAL and ahead[0].type not in ("RELATION", "AFTER")):
             goes_on = goes_on or not (within and isinstance(word.value, int))
-    if len(meanings) == 1 and within and meanings[0].type == "ADJECTIVE":
-        return meanings[0]
     if (
         "counted" in ahead[0].flags
         and (count := next((w for w in meanings if isinstance(w.value, Count)), None))

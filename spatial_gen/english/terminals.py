@@ -14,21 +14,23 @@ _NOT = Word("NOT")
 
 def terminals(words: list[Word], unknown: list[str]) -> list[Word]:
     """Words that the grammar can take in this order. Those that had a meaning and no place join `unknown`."""
-    if any(word.type in _LOGIC or "but" in word.flags for word in words):
-        words = _with_plain_logic(words)
+    for each in words:
+        if each.type in _LOGIC or "but" in each.flags:
+            words = _with_plain_logic(words)
+            break
     done: list[Word] = []  # last first
     after, starts, is_paired = STOP, "", False
     for at in range(len(words) - 1, -1, -1):
         word: Word | None = words[at]
         assert word is not None
         type = word.type
-        last = words[at - 1] if at else STOP
         if type == "NOUN":
             if word.value is ONE or (after.type == "NOUN" and words[at + 1] is after):
                 word = _noun(word, words, at, after)
             elif at + 2 < len(words) and words[at + 1].text == "'s" and words[at + 1] is not after:
                 word = _owner(word, unknown)
         elif type == "DETERMINER":
+            last = words[at - 1] if at else STOP
             if last.type == "DETERMINER" or (last.type == "ADJECTIVE" and _is_counted(last)):
                 word = None
             elif word.value and _starts_a_list(words, at):
@@ -36,7 +38,7 @@ def terminals(words: list[Word], unknown: list[str]) -> list[Word]:
         elif type in PHRASE:
             is_paired = is_paired or type == "BETWEEN"
             if starts != "nominal" or type == "OF":
-                word = _relation(word, last, starts)
+                word = _relation(word, words[at - 1] if at else STOP, starts)
             if word and after.type == "PRONOUN" and word.type != "BETWEEN":
                 done[-1] = after.as_a("IT")
             elif word and after.type == "EXCEPT" and "denial" in after.flags:  # "with no lamp"
@@ -49,7 +51,7 @@ def terminals(words: list[Word], unknown: list[str]) -> list[Word]:
             word = _small_word(word, words, at, after, starts, unknown)
         if word is not None:
             done.append(after := word)
-            starts = starts if word.type in _PREFIXES else _STARTS.get(word.type, "")
+            starts = _STARTS.get(word.type) or (starts if word.type in _PREFIXES else "")
     done.reverse()
     return _paired(done) if is_paired else done
 

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from spatial_gen.english.realiser import region_wording, trails
 from spatial_gen.english.tree import Modifier, Noun
-from spatial_gen.english.words import Table, Word, kind_forms, noun_forms, run_of, words_of
+from spatial_gen.english.words import Entry, SceneTable, Word, kind_forms, noun_forms, run_of, words_of
 from spatial_gen.lexicon import (
     LABELS,
     concept,
@@ -30,7 +30,6 @@ from spatial_gen.world.colors import spelling
 from spatial_gen.world.index import Index
 from spatial_gen.world.scene import Scene, Space
 
-_Entry = tuple[tuple[str, ...], Word]
 _STOREY = re.compile(
     r"(?:the )?(?:(?:floor|level|storey|story) (-?\d+)|(\d+)(?:st|nd|rd|th) (?:floor|level))"
 )
@@ -98,12 +97,12 @@ class Vocabulary:
         return counts
 
     @cached_property
-    def _entries(self) -> list[_Entry]:
+    def _entries(self) -> list[Entry]:
         """The scene's runs. Of two meanings of one run, the later is preferred."""
         entries = [entry for kind in sorted(self._counts) for entry in _kind_entries(kind)]
         entries += map(_id_entry, self._ids)
         # A label that is said as it is written comes after "chair_02", which is said the same.
-        labels = sorted(sorted(self._labels, reverse=True), key=lambda label: said_label(label) == label)
+        labels = sorted(sorted(self._labels, reverse=True), key=_is_said_as_written)
         forms = [_label_forms(label) for label in labels]
         entries += [each[0] for each in forms if len(each) > 1] + [each[-1] for each in forms]
         if len(self._ids) == len(self._listed) and any(map(_is_instance, labels)):
@@ -128,7 +127,7 @@ class Vocabulary:
             entries.append((run_of(color), Word("ADJECTIVE", Modifier("color", color), (), color)))
         return [entry for entry in entries if entry[0]]
 
-    def _region_entries(self) -> Iterator[_Entry]:
+    def _region_entries(self) -> Iterator[Entry]:
         if not self._regions:
             return
         lists = word_lists()
@@ -185,12 +184,9 @@ class Vocabulary:
         return self._floors.get(number, f"level {number}")
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> SceneTable:
         """Every run of words that means something in this scene."""
-        table = Table(words_of(self.space))
-        for run, word in self._entries:
-            table.prefer(run, word)
-        return table
+        return SceneTable(words_of(self.space), self._entries)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -304,21 +300,26 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=LABELS)
-def _kind_entries(kind: str) -> list[_Entry]:
+def _kind_entries(kind: str) -> list[Entry]:
     general = words_of(None)
     return [(run, w) for run, w in kind_forms(kind) if all(m.type != "NOUN" for m in general.meanings(run))]
 
 
 @lru_cache(maxsize=LABELS)
-def _label_forms(label: str) -> tuple[_Entry, ...]:
+def _label_forms(label: str) -> tuple[Entry, ...]:
     return noun_forms(said_label(label), Noun(label))
 
 
 @lru_cache(maxsize=LABELS)
-def _id_entry(id: str) -> _Entry:
+def _is_said_as_written(label: str) -> bool:
+    return said_label(label) == label
+
+
+@lru_cache(maxsize=LABELS)
+def _id_entry(id: str) -> Entry:
     return run_of(id), Word("NOUN", Noun(id, "id"), (), id)
 
 
 @lru_cache(maxsize=LABELS)
 def _is_instance(label: str) -> bool:
-    return any(map(str.isdigit, label[-2:])) and said_label(label) != label
+    return any(map(str.isdigit, label[-2:])) and not _is_said_as_written(label)

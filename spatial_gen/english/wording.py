@@ -30,7 +30,6 @@ class _Lists:
         for name in ("asides", "requests"):
             for run in (wording.split() for entry in lists[name] for wording in expand(entry)):
                 self.asides.setdefault(run[0], []).append((run, name == "requests"))
-        self.aside_ends = {run[-1] for runs in self.asides.values() for run, _ in runs}
         self.replies = {word: reply for reply in ("yes", "no") for word in lists[reply]}
         self.poses = [
             (wording.split(), kind)
@@ -42,7 +41,7 @@ class _Lists:
         own = [wording.split() for wording, *_ in own_wordings()]
         self.own = [(run, run.index(word)) for run in own for word in run if word in self.owners]
         self.small = numerals().small.keys() - {"one"}
-        special = {*self.aside_ends, *self.owners, *spellings(), *self.small, *numerals().metres}
+        special = {*self.owners, *spellings(), *self.small, *numerals().metres}
         self.settled = words_of(None).root.keys() - special  # words that need no second look
 
 
@@ -57,7 +56,7 @@ def plain_words(text: str, vocabulary: Vocabulary) -> Plain:
     lists, words = _lists(), split(text)
     odd = set(words) - lists.settled
     reply = request = pose = None
-    if not odd.isdisjoint(lists.aside_ends):
+    if not lists.asides.keys().isdisjoint(words):
         words, request = _without_asides(words, vocabulary)
     while words and words[-1] in _MARKS and (words[-1] == "." or words[-1] not in vocabulary.words):
         words.pop()
@@ -104,24 +103,26 @@ def _is_own(words: list[str], at: int) -> bool:
 def _without_asides(words: list[str], vocabulary: Vocabulary) -> tuple[list[str], str | None]:
     asides, request = _lists().asides, None
     kept: list[str] = []
-    at = 0
-    while at < len(words):
-        found = [each for each in asides.get(words[at], ()) if words[at : at + len(each[0])] == each[0]]
-        run, is_request = max(found, default=([], False))
-        is_a_side = run[:1] == ["right"] and kept and _awaits_a_side(kept[-1], vocabulary)
-        if not run or is_a_side or _is_the_scenes(words, at, len(run), vocabulary):
-            kept.append(words[at])
-            at += 1
+    done = 0  # the words before this are kept or dropped
+    for at, word in enumerate(words):
+        if word not in asides or at < done:
             continue
-        request = run[0] if is_request else request
-        at += len(run)
-        if words[at : at + 3] == ["."] * 3:
-            at += 3
-        elif words[at : at + 1] == [","]:
-            at += 1
+        if not (found := [each for each in asides[word] if words[at : at + len(each[0])] == each[0]]):
+            continue
+        run, is_request = max(found)
+        kept, done = kept + words[done:at], at
+        is_a_side = word == "right" and kept and _awaits_a_side(kept[-1], vocabulary)
+        if is_a_side or _is_the_scenes(words, at, len(run), vocabulary):
+            continue
+        request = word if is_request else request
+        done += len(run)
+        if words[done : done + 3] == ["."] * 3:
+            done += 3
+        elif words[done : done + 1] == [","]:
+            done += 1
             if kept[-1:] == [","] and not (len(kept) == 2 and kept[0] in _lists().replies):
                 kept.pop()
-    return kept, request
+    return kept + words[done:], request
 
 
 def _awaits_a_side(word: str, vocabulary: Vocabulary) -> bool:

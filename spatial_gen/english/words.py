@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -31,10 +31,10 @@ PHRASE = frozenset({"RELATION", "WITH", "OF", "BETWEEN"})
 NOMINAL = frozenset({"DETERMINER", "ADJECTIVE", "NOUN", "PRONOUN", "NON"})
 MEANINGS = ""  # the key under which a node of a `Table` holds the meanings of the run that ends there
 
-_Entry = tuple[Iterable[str], str, Any, Collection[str]]
+_Listing = tuple[Iterable[str], str, Any, Collection[str]]
 _WORD = re.compile(
-    r"[a-z]+(?![\w'])|(?:(?<!\S)-)?\d+(?:\.\d+|(?:,\d{3})+|(?=(?:[ckm]?m|ft|yd)\b)|\b)"
-    r"|\w+(?=n't)|n't|'(?:s|re|m|d|ll)\b|(?<!\S);[a-z]+|\w+|\S"
+    r" ?([a-z]+(?![\w'])|(?:(?<!\S)-)?\d+(?:\.\d+|(?:,\d{3})+|(?=(?:[ckm]?m|ft|yd)\b)|\b)"
+    r"|\w+(?=n't)|n't|'(?:s|re|m|d|ll)\b|(?<!\S);[a-z]+|\w+|\S)"
 )
 
 
@@ -57,6 +57,9 @@ class Word:
         return f"{self.type}({self.text or self.value})"
 
 
+Entry = tuple[tuple[str, ...], Word]  # a run of words and one of its meanings
+
+
 class Count(NamedTuple):
     """The meaning of "three"."""
 
@@ -69,8 +72,8 @@ STOP, AND = Word("MARK", "stop"), Word("MARK", "and")
 class Table:
     """A trie of runs of words, each with its meanings in order of preference. It leaves its base unchanged."""
 
-    def __init__(self, base: "Table | None" = None) -> None:
-        self.root: dict[str, Any] = dict(base.root) if base else {}
+    def __init__(self, base: dict[str, Any] | None = None) -> None:
+        self.root: dict[str, Any] = dict(base) if base else {}
         self._copied: set[int] | None = set() if base else None
 
     def node(self, words: Iterable[str]) -> dict[str, Any]:
@@ -107,6 +110,37 @@ class Table:
         return tuple(node.get(MEANINGS, ()))
 
 
+class SceneTable(dict[str, Any]):
+    """The root of a `Table` with a scene's runs added. Of two meanings of one run, the later is preferred.
+
+    `table[word]` is the node of the runs that start with the word, or None. It is made when first asked for,
+    since a text uses few of a scene's words.
+    """
+
+    def __init__(self, base: Table, entries: Iterable[Entry]) -> None:
+        self._base = base.root
+        self._own: dict[str, list[Entry]] = {}
+        for entry in entries:
+            self._own.setdefault(entry[0][0], []).append(entry)
+
+    def __missing__(self, first: str) -> Any:
+        node = self._base.get(first)
+        if first in self._own:
+            branch = Table(node and {first: node})
+            for run, word in self._own[first]:
+                branch.prefer(run, word)
+            node = branch.root[first]
+        if node is not None:
+            self[first] = node
+        return node
+
+    def meanings(self, words: Sequence[str]) -> tuple[Word, ...]:
+        node = self[words[0]] if words else None
+        for word in words[1:]:
+            node = node and node.get(word)
+        return tuple(node.get(MEANINGS, ())) if node else ()
+
+
 def _hides(word: Word, other: Word) -> bool:
     if word.type == other.type == "NOUN":
         return bool(word.value.kind == other.value.kind)
@@ -133,19 +167,20 @@ def spellings() -> dict[str, list[str]]:
 def run_of(text: str) -> tuple[str, ...]:
     """The words of a label or a wording, spelled as the tagger will see them."""
     others = spellings()
+    if text.isascii() and text.isalpha() and text.islower() and text not in others:
+        return (text,)
     return tuple([part for word in split(text) for part in others.get(word, (word,))])
 
 
-@lru_cache(maxsize=LABELS)
-def noun_forms(text: str, noun: Noun, several: bool = False) -> tuple[tuple[tuple[str, ...], Word], ...]:
+def noun_forms(text: str, noun: Noun, several: bool = False) -> tuple[Entry, ...]:
     """The plural of a noun and then the noun itself, each as a run and its meaning."""
-    forms = {plural(text): True, text: several}
-    return tuple(
-        (run_of(form), Word("NOUN", noun, ("several",) * many, form)) for form, many in forms.items()
-    )
+    last = run_of(text), Word("NOUN", noun, ("several",) * several, text)
+    if (many := plural(text)) == text:
+        return (last,)
+    return (run_of(many), Word("NOUN", noun, ("several",), many)), last
 
 
-def kind_forms(kind: str) -> list[tuple[tuple[str, ...], Word]]:
+def kind_forms(kind: str) -> list[Entry]:
     """The forms of a noun that is no label, with and without its spaces."""
     forms = list(noun_forms(kind, Noun(kind), is_plural(kind)))
     return forms + [(("".join(run),), word) for run, word in forms if len(run) > 1]
@@ -186,7 +221,7 @@ def own_wordings() -> Iterator[tuple[str, str, Any, Collection[str]]]:
 @cache
 def words_of(space: Space | None) -> Table:
     """Every word apart from a scene's. Our own wordings come first in the spaces where they apply."""
-    table = Table(_peoples_words())
+    table = Table(_peoples_words().root)
     if space == "image":
         for wordings, type, value, marks in _picture_entries():
             for wording in wordings:
@@ -217,7 +252,7 @@ def words_of(space: Space | None) -> Table:
     return table
 
 
-def _picture_entries() -> Iterator[_Entry]:
+def _picture_entries() -> Iterator[_Listing]:
     return (entry for entry in _listed_entries() if "picture" in entry[3])
 
 
@@ -238,7 +273,7 @@ def _cued(
             yield key, wordings, flags, {"cue": cue, "role": "loose" if "loose" in flags else "stated"}
 
 
-def _entries() -> Iterator[_Entry]:
+def _entries() -> Iterator[_Listing]:
     """The wordings, class, meaning and flags of each entry of the word lists."""
     lists = word_lists()
     for table in ("relations", "denials", "sides"):
@@ -278,7 +313,7 @@ def _entries() -> Iterator[_Entry]:
 
 
 @cache
-def _listed_entries() -> list[_Entry]:
+def _listed_entries() -> list[_Listing]:
     return list(_entries())
 
 
@@ -305,9 +340,11 @@ def known_words() -> frozenset[str]:
     found.update(word for wordings, *_ in _picture_entries() for each in wordings for word in each.split())
     nodes = [words_of(None).root]
     for node in nodes:
-        found.update(node)
-        nodes += [child for word, child in node.items() if word != MEANINGS]
-    return frozenset(found - {MEANINGS})
+        for word, child in node.items():
+            if word != MEANINGS:
+                found.add(word)
+                nodes.append(child)
+    return frozenset(found)
 
 
 # The class, meaning and flags of each plain list. The flags of a nominal's words become its marks.

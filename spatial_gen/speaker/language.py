@@ -8,7 +8,6 @@
 Each *part* of a phrase (its relation or modifier, its landmark and its group) adds to the phrase's size and effort.
 """
 
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,7 +21,7 @@ from spatial_gen.listener.belief import SAID
 from spatial_gen.listener.features import Keys
 from spatial_gen.listener.model import Model
 from spatial_gen.listener.phrases import form_of
-from spatial_gen.resources import GRAMMAR
+from spatial_gen.resources import toml
 from spatial_gen.world.comparisons import COMPARISONS
 from spatial_gen.world.places import PLACES
 from spatial_gen.world.relations import BETWEEN, RELATIONS
@@ -93,7 +92,7 @@ UNSIGHTED, ITS_OWN, OWN_SIGHT, NORTH = range(-2, 2)
 
 _FIRM = ("on", "inside", "at", "supporting", "holding", "riding", "wearing")
 _GROUPING = ("on", "inside", "at", "above", "below", "next to")
-_HABITS = tomllib.loads((GRAMMAR / "habits.toml").read_text("utf-8"))
+_HABITS = toml("habits.toml")
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,16 @@ import cmath
 import colorsys
 import math
 import re
-import tomllib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from spatial_gen.arrays import Bools, Floats, Levels, Points
-from spatial_gen.resources import GRAMMAR
+from spatial_gen.resources import toml
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, UNKNOWN
 
-_WORDS = tomllib.loads((GRAMMAR / "colors.toml").read_text("utf-8"))
+_WORDS = toml("colors.toml")
 BASIC = tuple(_WORDS["basic"])
 _RANGES = np.array([[entry[row] for entry in _WORDS["basic"].values()] for row in ("clear", "holds")])
 _TYPICAL = {name: entry["typical"] for name, entry in _WORDS["basic"].items()} | _WORDS["shades"]

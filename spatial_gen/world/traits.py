@@ -1,11 +1,10 @@
 """What kind of thing a label names, from the lists in `grammar/traits.toml`."""
 
-import tomllib
 from enum import IntFlag, auto
 from functools import cache, lru_cache
 
 from spatial_gen.lexicon import lemma
-from spatial_gen.resources import GRAMMAR
+from spatial_gen.resources import toml
 
 
 class Trait(IntFlag):
@@ -43,7 +42,7 @@ class Trait(IntFlag):
 @cache
 def _listed() -> dict[str, int]:
     listed: dict[str, int] = {}
-    for trait, labels in tomllib.loads((GRAMMAR / "traits.toml").read_text("utf-8")).items():
+    for trait, labels in toml("traits.toml").items():
         for label in map(lemma, labels):
             listed[label] = listed.get(label, 0) | Trait[trait.upper()].value
     return listed

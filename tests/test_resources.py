@@ -1,0 +1,40 @@
+"""What is made of the grammar's files is kept on disk, and is never stale."""
+
+import pytest
+
+from spatial_gen import resources
+
+
+@pytest.fixture
+def words(tmp_path, monkeypatch):
+    monkeypatch.setattr(resources, "GRAMMAR", tmp_path)
+    monkeypatch.setattr(resources, "PREPARED", tmp_path / "kept")
+    (path := tmp_path / "words.toml").write_text("a = 1")
+    return path
+
+
+def test_a_file_is_prepared_again_only_when_it_or_the_function_changes(words):
+    seen = []
+
+    def shout(text):
+        seen.append(text)
+        return text.upper()
+
+    assert [resources.prepared(words.name, shout) for _ in range(2)] == ["A = 1"] * 2
+    words.write_text("a = 2")
+    assert resources.prepared(words.name, shout) == "A = 2"
+    assert seen == ["a = 1", "a = 2"]
+    assert resources.toml(words.name) == {"a": 2}
+
+
+@pytest.mark.parametrize("damage", [lambda kept: b"", lambda kept: kept[:-3], lambda kept: b"N"])
+def test_a_damaged_copy_is_passed_over(words, damage):
+    resources.toml(words.name)
+    [kept] = resources.PREPARED.iterdir()
+    kept.write_bytes(damage(kept.read_bytes()))
+    assert resources.toml(words.name) == {"a": 1}
+
+
+def test_nothing_need_be_writable(words):
+    resources.PREPARED.write_text("a file, where the folder would be")
+    assert resources.toml(words.name) == {"a": 1}
