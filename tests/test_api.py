@@ -1,10 +1,12 @@
 """The public functions refuse wrong arguments plainly, take paths, and have what docs/api.md lists."""
 
+import pickle
 import re
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 import spatial_gen
 from spatial_gen import Object, Pose, Scene, SpatialGenError, Speaker, rsa
@@ -139,3 +141,13 @@ def test_every_listed_field_is_there():
     for name in listed("Field"):
         assert hasattr(description, name)
         assert name in description.to_json()
+
+
+def test_descriptions_are_values_whatever_their_origin_and_their_trees_referents():
+    said = spatial_gen.describe(SCENE, "mug-2")
+    unmeant = structs.replace(said, utterance=structs.replace(said.utterance, referent=None))
+    for same in (unmeant, pickle.loads(pickle.dumps(said))):
+        assert (same == said, same != said, hash(same)) == (True, False, hash(said))
+    assert said != structs.replace(said, utterance=structs.replace(said.utterance, any=True))
+    with pytest.raises(AttributeError):
+        said.text = "it"

@@ -61,12 +61,29 @@ def mixed(totals: Floats, weight: float, level: int, mixing: bool) -> float:
 
 
 @kernel
-def mix(weights: Floats, levels: Levels, mixing: bool, totals: Floats, p: Floats) -> None:
-    """Fill `p` with the bracket for each candidate. `totals` is four zeros."""
+def _believe(
+    weights: Floats, levels: Levels, mixing: bool, said: Levels, trust: Floats, totals: Floats, p: Floats
+) -> None:
+    """Fill `p`. `said` and `trust` have a row for each thing said, and `totals` is four zeros."""
     for g in range(len(p)):
         tally(totals, weights[g], levels[g])
     for g in range(len(p)):
         p[g] = mixed(totals, weights[g], levels[g], mixing)
+        for row in range(len(said)):
+            p[g] *= trust[row, said[row, g]]
+
+
+def believed(
+    model: Model, shares: Floats, levels: Levels, mixing: bool, kinds: Names, said: list[Levels]
+) -> Floats:
+    """p_L(g | w), given each candidate's level for each thing `said`, and the `kinds` of those among `SAID`."""
+    p = np.empty(len(shares))
+    _believe(shares, levels, mixing, np.array(said), model.kept(_trust_rows, kinds), np.zeros(4), p)
+    return p
+
+
+def _trust_rows(model: Model, kinds: Names) -> Floats:
+    return model.kept(trust_table)[[SAID.index(kind) for kind in kinds]]
 
 
 def trust_table(model: Model) -> Floats:

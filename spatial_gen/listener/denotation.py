@@ -9,21 +9,33 @@ levels over and take the greatest.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from spatial_gen.arrays import Floats, Ints, Levels, Records, joined
+from spatial_gen.arrays import Floats, Ints, Levels, Records
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance, View
+from spatial_gen.lexicon import LABELS
 from spatial_gen.listener import belief, features, sights, words
 from spatial_gen.listener.features import Keys, Names
 from spatial_gen.listener.model import Model
 from spatial_gen.listener.nouns import BARE, DESCRIBED, LANDMARK, denote_nouns, fitted, noun_keys
 from spatial_gen.listener.phrases import LITERAL, NO_TAPE, form_of, modifier_mark, taped, weigh
 from spatial_gen.listener.profile import profile_of
-from spatial_gen.listener.rows import COMPARISON, NAMES, PLAIN, RANKING, TAPED, Sets, side_by_side
+from spatial_gen.listener.rows import (
+    COMPARISON,
+    NAMES,
+    PLAIN,
+    RANKING,
+    ROW,
+    TAPED,
+    Sets,
+    one_set,
+    side_by_side,
+)
 from spatial_gen.world.index import PROMINENT, Index, World
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, NEGATED, UNKNOWN
 from spatial_gen.world.relations import RELATIONS
@@ -46,7 +58,7 @@ class Evidence(NamedTuple):
     landmarks: tuple["Denotation", ...] = ()
 
 
-class Factor(NamedTuple):
+class Factor(Struct, frozen=True):
     """One child of a noun phrase, over that phrase's candidates. `kind` is one of `belief.SAID`, or "" for an aside."""
 
     said: Noun | Modifier | Phrase | Utterance | tuple[Utterance, ...]
@@ -67,7 +79,12 @@ class Denotation(NamedTuple):
     @property
     def fitting(self) -> Ints:
         """Those that it fits, or else fits best."""
-        return self.objects[self.levels >= max(min(self.levels.max(initial=FALSE), UNKNOWN), DOUBTFUL)]
+        return self.objects[self.levels >= max(min(highest(self.levels), UNKNOWN), DOUBTFUL)]
+
+
+def highest(levels: Levels) -> int:
+    """The greatest of some levels. For a few, this is several times as quick as their own `max`."""
+    return max(levels.tobytes(), default=FALSE)
 
 
 class Listener(Struct):
@@ -96,23 +113,24 @@ class Listener(Struct):
 
     def hear(self, utterance: Utterance) -> tuple[Denotation, Floats]:
         """What the root of a tree denotes, and p_L(g | w) for each of its candidates."""
-        self._view, self._sights = utterance.view, None
-        said: tuple[Modifier | Phrase, ...] = (*utterance.modifiers, *utterance.relations)
-        self._ambiguous = any(each.role == "raised" for each in said)
-        self._checked = True
+        self._view, self._sights, self._checked = utterance.view, None, True
+        said = utterance.modifiers + utterance.relations
+        self._ambiguous = "raised" in [each.role for each in said]
         if self.index.space == "image" and utterance.noun.kind == "something":
             # A caption such as "left" is not about the leftmost of all the boxes.
             self._checked = not (self.unknown or any(each.cue for each in said))
-        denotation = self.denote(utterance, head=True)
+        _, levels, shares, factors = denotation = self.denote(utterance, head=True)
         if self.model is None:
-            return denotation, denotation.shares
-        p, trust = np.empty(len(denotation.objects)), self.model.kept(belief.trust_table)
-        belief.mix(denotation.shares, denotation.levels, self._checked, np.zeros(4), p)
-        for factor in denotation.factors:
+            return denotation, shares
+        kinds, truths = [], []
+        for factor in factors:
             if factor.kind:
-                p *= trust[belief.SAID.index(factor.kind)].take(factor.levels)
-        for doubt in self.unchecked():
-            p *= trust[-1, doubt]
+                kinds.append(factor.kind)
+                truths.append(factor.levels)
+        p = belief.believed(self.model, shares, levels, self._checked, tuple(kinds), truths)
+        if self.absent or self.unknown:
+            for doubt in self.unchecked():
+                p *= self.model.kept(belief.trust_table)[-1, doubt]
         return denotation, p
 
     def unchecked(self) -> list[int]:
@@ -123,54 +141,46 @@ class Listener(Struct):
 
     def denote(self, utterance: Utterance, head: bool = False) -> Denotation:
         """p(g | NP)."""
-        said: tuple[Modifier | Phrase, ...] = (*utterance.modifiers, *utterance.relations)
+        said = utterance.modifiers + utterance.relations
         use = LANDMARK if not head else DESCRIBED if said or self.unknown else BARE
-        objects, noun = self._noun(utterance.noun, use)
+        objects, levels, weights, (noun,) = named = self._noun(utterance.noun, use)
         if not len(objects) or not (head or said or utterance.either or utterance.excluded):
-            return Denotation(objects, noun.levels, noun.weights, [noun])
-        factors, ranks = [noun], []
-        group = Sets(np.array([0, len(objects)]), objects, noun.levels, noun.weights)
+            return named
+        factors, ranks, group = [noun], [], one_set(objects, levels, weights)
         for each in said:
             if each.kind == "comparison" if isinstance(each, Modifier) else RELATIONS[each.relation].sign:
                 ranks.append(each)
             elif factor := self._factor(each, utterance, group, head):
                 factors.append(factor)
-        factors += [self._either(alternatives, objects) for alternatives in utterance.either]
-        factors += [
-            _denied(self._either((other,), objects), self.model is None) for other in utterance.excluded
-        ]
-        if ranks:  # among what the rest fits
+        for alternatives in utterance.either:
+            factors.append(self._either(alternatives, objects))
+        for other in utterance.excluded:
+            factors.append(_denied(self._either((other,), objects), self.model is None))
+        if ranks and len(factors) > 1:  # they rank what the rest fits
             firm = [factor.levels for factor in factors if factor.kind not in ("", "loose")]
-            group = group._replace(levels=np.minimum.reduce(firm)) if len(firm) > 1 else group
-            factors += filter(None, [self._factor(each, utterance, group, head) for each in ranks])
+            group = one_set(objects, reduce(np.minimum, firm), weights)
+        for each in ranks:
+            if factor := self._factor(each, utterance, group, head):
+                factors.append(factor)
         pictured = self.index.space == "image"
         if head and self.model and (self.unknown or self.absent or (pictured and not self._checked)):
-            factors.append(self._words(self.model, utterance, objects, noun.levels))
-        levels, weights = noun.levels, noun.weights
+            factors.append(self._words(self.model, utterance, objects, levels))
         for factor in factors[1:]:
             weights = weights * factor.weights
             levels = np.minimum(levels, factor.levels) if factor.kind else levels
         return Denotation(objects, levels, weights / (np.add.reduce(weights) or 1), factors)
 
-    def _noun(self, noun: Noun, use: str) -> tuple[Ints, Factor]:
+    def _noun(self, noun: Noun, use: str) -> Denotation:
+        """p(g | N)."""
         if noun.kind == "pronoun":
             objects: Ints = np.array(sorted(self.it), dtype=np.intp)
-            return objects, Factor(
-                noun,
-                "noun",
-                np.full(len(objects), CLEAR, np.uint8),
-                np.ones(len(objects)) / max(len(objects), 1),
-            )
-        (_, objects, levels, shares), phi = self.index.kept(denote_nouns, self.model, (noun, use))
-        if use != LANDMARK and self.among is not None:
-            kept = np.isin(objects, self.among)
-            objects, levels, shares = objects[kept], levels[kept], shares[kept]
-        evidence = (
-            (Evidence(noun_keys(self.index.space, noun, use), features.NOUN, phi),)
-            if self.taping and len(phi)
-            else ()
-        )
-        return objects, Factor(noun, "noun", levels, shares, evidence)
+            shares = np.ones(len(objects)) / max(len(objects), 1)
+            return _of_noun(noun, objects, np.full(len(objects), CLEAR, np.uint8), shares)
+        objects, levels, shares, factors = named = self.index.kept(_named, self.model, noun, use, self.taping)
+        if use == LANDMARK or self.among is None:
+            return named
+        kept = np.isin(objects, self.among)
+        return _of_noun(noun, objects[kept], levels[kept], shares[kept], factors[0].evidence)
 
     def _words(self, model: Model, utterance: Utterance, objects: Ints, levels: Levels) -> Factor:
         """Words that are not understood or name nothing here. Of a picture's clipped captions, every word."""
@@ -199,10 +209,12 @@ class Listener(Struct):
             return None
         landmarks: list[Denotation] = []
         if isinstance(said, Phrase):
-            found = [(each, self._landmark(said, each)) for each in said.landmarks]
-            present = [each for each, denotation in found if len(denotation.objects)]
-            landmarks = [denotation for _, denotation in found if len(denotation.objects)]
-            if len(present) < len(found):
+            present = []
+            for each in said.landmarks:
+                if len((denotation := self._landmark(said, each)).objects):
+                    present.append(each)
+                    landmarks.append(denotation)
+            if len(present) < len(said.landmarks):
                 self._checked = False
                 if literal and not said.negated:
                     return Factor(said, "relation", np.zeros_like(group.levels), np.zeros(len(group.levels)))
@@ -241,12 +253,10 @@ class Listener(Struct):
         kind, keys, row, view = form_of(index.space, index.posed, said)
         seen = self._seen(view, kind == COMPARISON, utterance, group) if view else sights.NO_SIGHTS
         if isinstance(said, Modifier) and kind == PLAIN:
-            heading = complex(seen["heading"][0]) if len(seen) == 1 else 0j
-            marks = side_by_side([index.kept(modifier_mark, said.kind, said.name, said.rank, heading)])
-        row = joined(row)
-        row["sights"], row["soft"], row["among"], row["plural"] = len(seen), soft, utterance.among, plural
-        if kind == PLAIN and model is None:
-            row["sign"] = marks.levels.max() >= HOLDS
+            heading = seen["heading"].item(0) if len(seen) == 1 else 0j
+            marks = one_set(*index.kept(modifier_mark, said.kind, said.name, said.rank, heading))
+        holds = kind == PLAIN and model is None and highest(marks.levels) >= HOLDS
+        row = _completed(row.tobytes(), len(seen), soft, utterance.among, plural, holds)
         theta = LITERAL if model is None else model.theta("listener", (keys,), NAMES[kind])
         asked = index, row, group, marks, seen, len(group.objects), theta
         levels, weights = weigh(*asked, NO_TAPE, world)
@@ -269,8 +279,10 @@ class Listener(Struct):
 
     def _may_be_unboxed(self, landmark: Denotation) -> bool:
         """Whether it is like "the orange blanket" where none looks orange: a loose thing, which scans often miss."""
-        colors = [factor.levels.max() for factor in landmark.factors if factor.kind == "color"]
-        return DOUBTFUL in colors and not self.index.things["furniture"][landmark.objects].any()
+        for factor in landmark.factors:
+            if factor.kind == "color" and highest(factor.levels) == DOUBTFUL:
+                return not self.index.things["furniture"][landmark.objects].any()
+        return False
 
     def _reaching(self, phrase: Phrase, support: Ints) -> tuple[Phrase, World | None]:
         """In a large scene, the pairs that a phrase needs. Of very many landmarks, only those nearby count."""
@@ -293,16 +305,15 @@ class Listener(Struct):
             self._sights = sights.NO_SIGHTS  # for any left and right in the view's own landmark
             self._sights = self._stated(self._view)
         if len(self._sights):
-            self.heading = complex(self._sights["heading"][0])
+            self.heading = self._sights["heading"].item(0)
             return self._sights
-        marks = [self.index.kept(fitted, each.landmarks[0].noun) for each in utterance.relations[:2]]
-        faced = np.array([h for each in marks if len(each) <= 2 for h in each], dtype=np.intp)
+        faced: list[int] = []
+        for phrase in utterance.relations[:2]:
+            if len(marks := self.index.kept(fitted, phrase.landmarks[0].noun)) <= 2:
+                faced += marks
         if self.heading is None:
-            self.heading = complex(
-                sights.toward(self.index, faced[:1] if len(faced) and not compared else group.objects)[
-                    "heading"
-                ][0]
-            )
+            looked_at = np.array(faced[:1]) if faced and not compared else group.objects
+            self.heading = sights.toward(self.index, looked_at)["heading"].item(0)
         return sights.unsaid(self.index, group.objects, faced) if compared else self._sights
 
     def _stated(self, view: View | None) -> Records:
@@ -321,6 +332,33 @@ class Listener(Struct):
                 else sights.toward(index, faced, not view.landmark.plural)
             )
         return index.kept(sights.of_poses, view.kind if view and not view.landmark else "")
+
+
+def _named(index: Index, model: Model | None, noun: Noun, use: str, taping: bool) -> Denotation:
+    (_, objects, levels, shares), phi = denote_nouns(index, model, (noun, use))
+    evidence = (
+        (Evidence(noun_keys(index.space, noun, use), features.NOUN, phi),) if taping and len(phi) else ()
+    )
+    return _of_noun(noun, objects, levels, shares, evidence)
+
+
+def _of_noun(
+    noun: Noun, objects: Ints, levels: Levels, shares: Floats, evidence: tuple[Evidence, ...] = ()
+) -> Denotation:
+    return Denotation(objects, levels, shares, (Factor(noun, "noun", levels, shares, evidence),))
+
+
+@lru_cache(maxsize=LABELS)
+def _completed(form: bytes, sights: int, soft: bool, among: int, plural: bool, holds: bool) -> Records:
+    """A form's row, with what the rest of the text adds. A modifier `holds` if it is true of any object.
+
+    Rows are shared, since `weigh` never reads what it writes in them.
+    """
+    row = np.frombuffer(bytearray(form), ROW)
+    row["sights"], row["soft"], row["among"], row["plural"] = sights, soft, among, plural
+    if holds:
+        row["sign"] = 1
+    return row
 
 
 def _denied(factor: Factor, literally: bool) -> Factor:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, Literal, TypeAlias, TypeVar, cast
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
@@ -45,7 +45,8 @@ class Model:
 
     def theta(self, role: Role, phrases: tuple[Keys, ...], names: Names) -> Floats:
         """(phrases, features): for each phrase, the sum of the weights under its keys."""
-        if (found := self._sums.get(wanted := (role, phrases, id(names)))) is None:
+        found: Floats | None = self._sums.get(wanted := (role, phrases, id(names)))
+        if found is None:
             if len(self._sums) > MOST_SUMS:
                 self._sums.clear()
             stored: Weights = getattr(self, role)
@@ -61,13 +62,16 @@ class Model:
                     np.zeros((1, len(names))),
                 )
             self._sums[wanted] = found
-        return cast(Floats, found)
+        return found
 
     def kept(self, compute: Callable[..., Value], *arguments: Hashable) -> Value:
         """`compute(model, *arguments)`, worked out once."""
-        if (found := self._sums.get((compute, arguments))) is None:
+        found: Value | None = self._sums.get((compute, arguments))
+        if found is None:
+            if len(self._sums) > MOST_SUMS:
+                self._sums.clear()
             found = self._sums[compute, arguments] = compute(self, *arguments)
-        return cast(Value, found)
+        return found
 
     def was_fitted_to(self, scene: Scene) -> bool:
         """Whether the training data held this scene, under any id."""
@@ -126,9 +130,13 @@ def load_model(path: PathLike) -> Model:
 
 
 def model_of(source: ModelSource) -> Model:
-    if not isinstance(source, Model | str | os.PathLike | None):
+    if isinstance(source, Model):
+        return source
+    if source is None:
+        return default_model()
+    if not isinstance(source, str | os.PathLike):
         raise InputError(f"a model comes from load_model or train, or is a path, got {source!r:.80}")
-    return source if isinstance(source, Model) else default_model() if source is None else load_model(source)
+    return load_model(source)
 
 
 @cache

@@ -10,6 +10,7 @@ is the literal listener's: p(g | r, h) is uniform where r(g, h) holds.
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -84,10 +85,19 @@ class Sets(NamedTuple):
         return Sets(starts, self.objects[kept], self.levels[kept], self.shares[kept])
 
 
+def one_set(objects: Ints, levels: Levels, shares: Floats) -> Sets:
+    return Sets(_bounds(len(objects)), objects, levels, shares)
+
+
+@lru_cache(maxsize=1024)
+def _bounds(count: int) -> Ints:
+    return np.array((0, count))
+
+
 def side_by_side(denotations: Sequence[tuple[Any, ...]]) -> Sets:
     """The `Sets` of anything that starts as `Members` does."""
     if len(denotations) == 1:
-        return Sets(np.array((0, len(denotations[0][0]))), *denotations[0][:3])
+        return one_set(*denotations[0][:3])
     starts = np.array([0, *accumulate([len(each[0]) for each in denotations])])
     return Sets(starts, *[np.concatenate([each[field] for each in denotations]) for field in range(3)])
 

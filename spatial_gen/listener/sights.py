@@ -5,7 +5,7 @@ import numpy as np
 from spatial_gen.arrays import Ints, Record, Records
 from spatial_gen.compiled import kernel, step
 from spatial_gen.listener import features
-from spatial_gen.listener.rows import SIGHT, Sets, members_of
+from spatial_gen.listener.rows import SIGHT, Sets, members_of, one_set
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import UNKNOWN
 from spatial_gen.world.rooms import facing, standpoint
@@ -89,16 +89,11 @@ def face(things: Records, frames: Records, sets: Sets, members: Ints, sights: Re
 
 def toward(index: Index, faced: Ints, each: bool = False) -> Records:
     """Facing some objects together and, if the text may mean any one of them, `each`."""
-    sets, sights = (
-        Sets(np.array([0, len(faced)]), faced, np.ones(len(faced), np.uint8), _NO_SHARES),
-        np.empty(1, SIGHT),
-    )
-    face(index.things, index.frame, sets, np.empty(len(faced), np.int64), sights)
-    return (
-        np.array(sights.tolist() + _facing_each(index, faced[:MOST_FACED], STATED), SIGHT)
-        if each and len(faced) > 1
-        else sights
-    )
+    alike, sights = np.zeros(len(faced), np.uint8), np.empty(1, SIGHT)
+    face(index.things, index.frame, one_set(faced, alike, _NO_SHARES), np.empty(len(faced), np.int64), sights)
+    if each and len(faced) > 1:
+        return np.array(sights.tolist() + _facing_each(index, faced[:MOST_FACED].tolist(), STATED), SIGHT)
+    return sights
 
 
 def away_from(index: Index, behind: Ints) -> Records:
@@ -115,20 +110,24 @@ def between(index: Index, start: int, faced: Ints) -> Records:
     )
 
 
-def unsaid(index: Index, objects: Ints, landmarks: Ints) -> Records:
+def unsaid(index: Index, objects: Ints, landmarks: list[int]) -> Records:
     """From the doors toward some objects, and facing the landmarks that the text mentions."""
-    centres = index.things["centre"]
-    middle, doors = (
-        sum(centres.take(objects).tolist()) / len(objects),
-        centres.take(index.of_kind("door")[:2]).tolist(),
-    )
-    from_doors = [(_unit(middle - door), door, FROM_A_DOOR, False, False) for door in doors]
-    return np.array(from_doors + _facing_each(index, landmarks, FACING_A_LANDMARK), SIGHT)
+    found = _facing_each(index, landmarks, FACING_A_LANDMARK)
+    if doors := index.of_kind("door")[:2]:
+        centres = index.things["centre"]
+        middle = sum(centres[objects].tolist()) / len(objects)
+        found[:0] = [
+            (_unit(middle - door), door, FROM_A_DOOR, False, False) for door in map(centres.item, doors)
+        ]
+    return np.array(found, SIGHT) if found else NO_SIGHTS
 
 
-def _facing_each(index: Index, objects: Ints, kind: int) -> list[_Sight]:
-    columns = (index.things[name].take(objects).tolist() for name in ("heading", "spot", "faceable"))
-    return [(heading, spot, kind, settled, False) for heading, spot, settled in zip(*columns, strict=True)]
+def _facing_each(index: Index, objects: list[int], kind: int) -> list[_Sight]:
+    things = index.things
+    return [
+        (things["heading"].item(g), things["spot"].item(g), kind, things["faceable"].item(g), False)
+        for g in objects
+    ]
 
 
 def _unit(vector: complex) -> complex:
