@@ -11,6 +11,7 @@ from test_peoples_english import word_salad
 import spatial_gen
 from spatial_gen import Object, Pose, Scene, resolve
 from spatial_gen.cli import main
+from spatial_gen.dialogue.queries import BATCH_SCENES
 from spatial_gen.dialogue.resolution import parse_in
 from spatial_gen.errors import InputError
 from spatial_gen.resources import SCENES
@@ -150,6 +151,15 @@ def test_queries_are_answered_in_their_order(tmp_path, capsys):
         ("campus_map", ["pond"], []),
         ("living_room", [], ["zebra"]),
     ]
+
+
+def test_queries_about_more_scenes_than_a_batch_are_answered_as_they_are_alone(tmp_path):
+    scenes = [replace(SAMPLES["living_room"], id=str(number)) for number in range(2 * BATCH_SCENES + 1)]
+    asked = [(scene, text) for text in ("the mug", "the lamp by the sofa") for scene in scenes]
+    lines = [json.dumps({"scene": scene.id, "utterance": text}) for scene, text in asked]
+    (tmp_path / "q.jsonl").write_text("\n".join(lines))
+    answers = spatial_gen.resolve_queries(scenes, tmp_path / "q.jsonl")
+    assert [each.to_json() for each in answers] == [resolve(*each).to_json() for each in asked]
 
 
 def test_a_query_about_an_unknown_scene(tmp_path, capsys):

@@ -11,7 +11,7 @@ from spatial_gen.dialogue.resolution import Destination, Grounding, Resolution, 
 from spatial_gen.english.tree import IT, SOMETHING, Noun, Parse, Phrase, Utterance
 from spatial_gen.english.vocabulary import Vocabulary
 from spatial_gen.english.wording import plain_words
-from spatial_gen.errors import InputError
+from spatial_gen.errors import InputError, check_type
 from spatial_gen.lexicon import word_lists
 from spatial_gen.listener.model import ModelSource
 from spatial_gen.world.index import index_of
@@ -72,8 +72,8 @@ class Conversation:
         depth: int = 0,
         top_k: int | None = None,
     ) -> None:
-        if not isinstance(scene, Scene | None):
-            raise InputError(f"expected a Scene, as `load` gives, got {scene!r:.80}")
+        if scene is not None:
+            check_type("a conversation's scene, from `load`,", scene, Scene)
         self.scene, self._resolver = scene, Resolver(listener, model, depth, top_k)
         self._last: Resolution | None = None
         self._command = Parse()  # the action and the destination that a follow-up keeps

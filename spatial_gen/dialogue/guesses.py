@@ -15,10 +15,10 @@ from spatial_gen.english.realiser import modifier_name
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance
 from spatial_gen.english.trees import STEPS
 from spatial_gen.lexicon import lemma
-from spatial_gen.listener.denotation import Denotation, Factor, Listener
+from spatial_gen.listener.denotation import Denotation, Factor, Listener, highest
 from spatial_gen.listener.nouns import fitted
 from spatial_gen.world.index import Index
-from spatial_gen.world.levels import DOUBTFUL, FALSE, HOLDS, UNKNOWN
+from spatial_gen.world.levels import DOUBTFUL, HOLDS, UNKNOWN
 
 ROUGH = 2.0  # scales from a landmark, within which a doubtful "on" or "next to" is put down to rough boxes
 
@@ -31,21 +31,24 @@ def is_guess(
     listener: Listener, utterance: Utterance, denotation: Denotation, best: int, alone: bool
 ) -> bool:
     """It is `alone` if every other object is ruled out."""
-    index, g = listener.index, denotation.objects[best]
+    index, g = listener.index, denotation.objects.item(best)
     if utterance.noun.kind == "something" and listener.among is None and not utterance.either:
         return utterance.any or bool(denotation.levels[best] == DOUBTFUL or index.things["shell"][g])
-    levels = [
-        (factor, HOLDS if _contains(listener, factor.said, g) else factor.levels[best])
-        for factor in denotation.factors[1:]
-        if factor.kind
-    ]
-    if any(_strays(listener, factor.said, denotation.objects, g) for factor, _ in levels):
-        return True
-    missed = [factor.said for factor, level in levels if level == DOUBTFUL]
+    levels, missed = [], []
+    for factor in denotation.factors[1:]:
+        if factor.kind:
+            if _strays(listener, factor.said, denotation.objects, g):
+                return True
+            level = HOLDS if _contains(listener, factor.said, g) else factor.levels.item(best)
+            levels.append((factor, level))
+            if level == DOUBTFUL:
+                missed.append(factor.said)
     if index.space == "image":  # much is seen that has no box, so an absent landmark tells nothing
         is_single = not (utterance.plural or utterance.any)
         return _misses(listener, missed, g) or (is_single and _has_equal(denotation, best))
-    if denotation.factors[0].levels[best] == DOUBTFUL and _is_namesake(utterance.noun.word, index.labels[g]):
+    if denotation.factors[0].levels.item(best) == DOUBTFUL and _is_namesake(
+        utterance.noun.word, index.labels[g]
+    ):
         return True
     if not alone:
         if any(_is_step(factor.said) for factor, _ in levels) and missed and not _misses(listener, missed, g):
@@ -58,8 +61,9 @@ def is_guess(
 def unchecked_words(denotation: Denotation, best: int) -> list[str]:
     """The words of the tree that could not be checked: a colour that is not given, or "with two boxes"."""
     words: list[str] = []
-    for said, kind, levels, *_ in denotation.factors[1:]:
-        if kind in _OF_ITSELF and levels[best] == UNKNOWN and isinstance(said, Modifier):
+    for factor in denotation.factors[1:]:
+        said = factor.said
+        if factor.kind in _OF_ITSELF and factor.levels.item(best) == UNKNOWN and isinstance(said, Modifier):
             words += modifier_name(said).split()
         elif isinstance(said, Phrase) and (count := said.landmarks[0].count):
             words += [in_words(count)] * (said.cue.startswith("with") or said.relation == "supporting")
@@ -84,7 +88,7 @@ def _singles_out_nothing(listener: Listener, factor: Factor, level: int) -> bool
     if factor.kind == "comparison" and said.negated:  # "not the leftmost", among three
         return bool((factor.levels >= HOLDS).sum() > 1)
     if level == DOUBTFUL:  # where someone stands, the habit of meaning what is at hand outweighs a rough fit
-        is_rough = isinstance(said, Phrase) and factor.levels.max() == DOUBTFUL
+        is_rough = isinstance(said, Phrase) and highest(factor.levels) == DOUBTFUL
         return is_rough and index.posed and listener.among is None
     return level == UNKNOWN and (factor.kind in _OF_ITSELF or (needs_a_view(said) and _is_open(index, said)))
 
@@ -95,7 +99,7 @@ def _contains(listener: Listener, said: object, g: int) -> bool:
         return False
     inside = Phrase("inside", (Utterance(Noun(listener.index.ids[g], "id")),))
     content = replace(said.landmarks[0], relations=(*said.landmarks[0].relations, inside))
-    return bool(replace(listener, absent=[]).denote(content).levels.max(initial=FALSE) >= HOLDS)
+    return highest(replace(listener, absent=[]).denote(content).levels) >= HOLDS
 
 
 def _is_step(said: object) -> bool:
@@ -143,7 +147,7 @@ def _is_near_miss(listener: Listener, said: object, g: int) -> bool:
         return False
     aside = replace(listener, absent=[])
     under = Utterance(Noun(listener.index.ids[g], "id"), (), (Phrase("below", said.landmarks),))
-    if said.relation == "on" and aside.denote(under).levels.max() >= HOLDS:
+    if said.relation == "on" and highest(aside.denote(under).levels) >= HOLDS:
         return False
     landmarks = aside.denote(said.landmarks[0]).fitting
     things = listener.index.things

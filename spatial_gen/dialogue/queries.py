@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from spatial_gen.dialogue.conversation import Conversation
-from spatial_gen.dialogue.resolution import Resolution, resolve
+from spatial_gen.dialogue.resolution import Resolution, Resolver, parse_in
 from spatial_gen.errors import InputError
 from spatial_gen.io.files import PathLike, located, read_records
 from spatial_gen.io.readers import Draft
 from spatial_gen.listener.model import ModelSource, model_of
+from spatial_gen.world.index import index_of
 from spatial_gen.world.scene import Scene
+
+BATCH_SCENES, BATCH_OBJECTS = 16, 1000  # the most that are answered together: well within `index.REMEMBERED`
 
 
 class _Query(msgspec.Struct):
@@ -33,19 +36,18 @@ def resolve_queries(
     that each scene is measured once however the queries are mixed.
     """
     settings, lines = (listener, model_of(model), depth, top_k), list(read_records(queries, _Query))
+    resolver = Resolver(*settings)
     asked: dict[str | None, list[int]] = {}
     for number, (_, query) in enumerate(lines):
         asked.setdefault(None if query.scene is None else str(query.scene), []).append(number)
     answers: dict[int, Resolution] = {}
     turns: dict[int, Scene] = {}
-    for scene in _wanted(scenes, {id: lines[numbers[0]][0] for id, numbers in asked.items()}):
-        for number in asked.get(scene.id, []) + asked.get(None, []):
-            place, query = lines[number]
-            if query.dialogue is not None:
-                turns[number] = scene
-            else:
-                with located(place):
-                    answers[number] = resolve(scene, query.utterance, *settings).settled()
+    for batch in _batches(_wanted(scenes, {id: lines[numbers[0]][0] for id, numbers in asked.items()})):
+        lone: dict[int, Scene] = {}
+        for scene in batch:
+            for number in asked.get(scene.id, []) + asked.get(None, []):
+                (lone if lines[number][1].dialogue is None else turns)[number] = scene
+        answers |= _answered(resolver, lone, lines)
     conversations: dict[str, Conversation] = {}
     for number, scene in sorted(turns.items()):
         place, query = lines[number]
@@ -53,6 +55,40 @@ def resolve_queries(
             conversation = conversations.setdefault(str(query.dialogue), Conversation(None, *settings))
             answers[number] = conversation.hear(query.utterance, scene).settled()
     return [answers[number] for number in sorted(answers)]
+
+
+def _answered(
+    resolver: Resolver, scenes: dict[int, Scene], lines: list[tuple[str, _Query]]
+) -> dict[int, Resolution]:
+    """The answers to some lines, by their numbers, each in its scene.
+
+    Each stage runs for them all before the next starts, which keeps its code in the processor's cache.
+    """
+    for scene in scenes.values():
+        index_of(scene)
+    parses, found = {}, {}
+    for number, scene in scenes.items():
+        place, query = lines[number]
+        with located(place):
+            parses[number] = parse_in(scene, query.utterance)
+    for number, scene in scenes.items():
+        place, query = lines[number]
+        with located(place):
+            found[number] = resolver.resolve(scene, query.utterance, parses[number])
+    return {number: resolution.settled() for number, resolution in found.items()}
+
+
+def _batches(scenes: Iterable[Scene]) -> Iterator[list[Scene]]:
+    """Runs of scenes whose indexes are all kept at once. A large scene is alone."""
+    batch: list[Scene] = []
+    held = 0
+    for scene in scenes:
+        if batch and (len(batch) == BATCH_SCENES or held + len(scene.objects) > BATCH_OBJECTS):
+            yield batch
+            batch, held = [], 0
+        batch.append(scene)
+        held += len(scene.objects)
+    yield batch
 
 
 def _wanted(scenes: Iterable[Scene | Draft], places: dict[str | None, str]) -> Iterator[Scene]:

@@ -75,14 +75,13 @@ def question_about(
         options = [
             (Utterance(Noun(index.ids[g], "id")), [g]) for g in options[0][1]
         ]  # no words tell them apart
-    trees = [replace(tree, definite=False) if len(members) > 1 else tree for tree, members in options]
-    worded = (
-        Option(realise(tree), tuple(index.ids[g] for g in members), tree)
-        for tree, (_, members) in zip(trees, options, strict=True)
-    )
-    if asked and all(each.level >= HOLDS for each in ranked if each.number in chances):
-        trees = [_as_qualified(trees[0], asked), *trees[1:]]
-    return Question(_asked(trees), tuple(worded), tuple(index.ids[g] for g in chances))
+    trees, worded, ids = [], [], index.ids
+    for tree, members in options:
+        trees.append(tree := replace(tree, definite=False) if len(members) > 1 else tree)
+        worded.append(Option(realise(tree), tuple([ids[g] for g in members]), tree))
+    if asked and asked.modifiers and all(each.level >= HOLDS for each in ranked if each.number in chances):
+        trees[0] = _as_qualified(trees[0], asked)
+    return Question(_asked(trees), tuple(worded), tuple([ids[g] for g in chances]))
 
 
 def _as_qualified(option: Utterance, asked: Utterance) -> Utterance:
@@ -99,7 +98,7 @@ def _cost(options: list[Group], chances: dict[int, float]) -> float:
     total, answers = sum(chances.values()), [members for _, members in options]
     answers.append(list(chances.keys() - {g for members in answers for g in members}))
     shares = [[chances.get(g, 0) / total for g in members] for members in answers]
-    return sum(sum(own) ** 2 - sum(share**2 for share in own) for own in shares) + MISSED * sum(shares[-1])
+    return sum(sum(own) ** 2 - sum([share**2 for share in own]) for own in shares) + MISSED * sum(shares[-1])
 
 
 class _Descriptions:
@@ -127,11 +126,13 @@ class _Descriptions:
 
 def _distinct(options: list[Group]) -> list[Group]:
     """Without any option whose object an earlier one has."""
-    return [
-        option
-        for place, option in enumerate(options)
-        if all(option[1][0] not in members for _, members in options[:place])
-    ]
+    kept: list[Group] = []
+    covered: set[int] = set()
+    for option in options:
+        if option[1][0] not in covered:
+            kept.append(option)
+        covered.update(option[1])
+    return kept
 
 
 def _groups(planner: Planner, chances: dict[int, float]) -> list[Group]:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+import numpy as np
 from msgspec.structs import replace
 
 from spatial_gen.english.realiser import modifier_name, phrase_text, realise
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance
 from spatial_gen.lexicon import is_plural, lemma, plural, said_label, word_lists
-from spatial_gen.listener.denotation import Denotation, Factor, Listener
+from spatial_gen.listener.denotation import Denotation, Factor, Listener, highest
 from spatial_gen.listener.nouns import fitted
 from spatial_gen.world.comparisons import COMPARISONS
 from spatial_gen.world.levels import DOUBTFUL, FALSE, UNKNOWN
@@ -29,7 +30,7 @@ def why_nothing(
         is_elsewhere = listener.among is not None and fitted(listener.index, utterance.noun)
         return _absence(Noun(f"other {noun}") if is_elsewhere else utterance.noun)
     for factor in denotation.factors[1:]:
-        if factor.kind and factor.levels.max() == FALSE:
+        if factor.kind and highest(factor.levels) == FALSE:
             return _denial(noun, factor)
     if listener.absent:
         return _absence(listener.absent[0][1])
@@ -77,7 +78,7 @@ def why_unsure(
         doubts.append(_not_understood(words))
     if plausible > 1:
         doubts.append(_rivalry(listener, utterance, denotation, plausible))
-    if not doubts and denotation.factors[0].levels[best] == DOUBTFUL:
+    if not doubts and denotation.factors[0].levels.item(best) == DOUBTFUL:
         label = said_label(listener.index.labels[denotation.objects[best]])
         doubts.append(f'the closest match for "{noun}" is {realise(Utterance(Noun(label)))}')
     said = list(dict.fromkeys(doubts))
@@ -101,22 +102,25 @@ def _rivalry(listener: Listener, utterance: Utterance, denotation: Denotation, p
         return f"I am not sure which {plural(_word(noun))} you mean"
     if noun.kind == "name":
         return f"{number} {'places' if listener.index.space == 'map' else 'things'} are called {noun.word}"
-    named = int((denotation.factors[0].levels > DOUBTFUL).sum())
+    named = int(np.count_nonzero(denotation.factors[0].levels > DOUBTFUL))
     is_bare = len(denotation.factors) == 1 and listener.among is None
     if is_bare and named >= plausible and plural(_word(noun)) != _word(noun):
         return f"there are {in_words(named)} {plural(_word(noun))}"
-    labels = {said_label(listener.index.labels[g]) for g in denotation.fitting}
-    shared = labels.pop() if len(labels) == 1 and len(denotation.fitting) >= plausible else "thing"
-    return f"you could mean more than one {lemma(_word(noun) if named >= plausible else shared)}"
+    shared = _word(noun)
+    if named < plausible:
+        fitting = denotation.fitting.tolist()
+        labels = {said_label(listener.index.labels[g]) for g in fitting}
+        shared = labels.pop() if len(labels) == 1 and len(fitting) >= plausible else "thing"
+    return f"you could mean more than one {lemma(shared)}"
 
 
 def _doubts(
     listener: Listener, noun: str, denotation: Denotation, best: int, plausible: int
 ) -> Iterator[str]:
     """What is doubtful or unknown of the likeliest candidate."""
-    label = said_label(listener.index.objects[denotation.objects[best]].label)
+    label = said_label(listener.index.objects[denotation.objects.item(best)].label)
     for factor in denotation.factors[1:]:
-        said, level = factor.said, factor.levels[best]
+        said, level = factor.said, factor.levels.item(best)
         if not (factor.kind and isinstance(said, Modifier | Phrase)):
             continue
         if level == DOUBTFUL and plausible == 1 and said.negated:

@@ -17,13 +17,13 @@ from spatial_gen.english.realiser import phrase_text
 from spatial_gen.english.tree import Parse, Phrase, Utterance
 from spatial_gen.english.vocabulary import Vocabulary
 from spatial_gen.errors import InputError
-from spatial_gen.listener.denotation import Listener
+from spatial_gen.listener.denotation import Listener, highest
 from spatial_gen.listener.model import ModelSource, model_of
 from spatial_gen.speaker.agents import Speaker
 from spatial_gen.speaker.pragmatics import Game
 from spatial_gen.speaker.writer import degrees_of
 from spatial_gen.world.index import Index, index_of
-from spatial_gen.world.levels import DOUBTFUL, FALSE, HOLDS
+from spatial_gen.world.levels import DOUBTFUL, HOLDS
 from spatial_gen.world.scene import Scene
 
 LISTENERS = ("learned", "literal")
@@ -214,10 +214,10 @@ class Resolver:
         """Whether nothing fits a command's destination as first read, and something plainly fits the other's object."""
         assert first.destination
         levels = [
-            Listener(index, self.heard_by, it=it).hear(said)[0].levels.max(initial=FALSE)
+            highest(Listener(index, self.heard_by, it=it).hear(said)[0].levels)
             for said in (first.destination.landmarks[0], other.heads[0])
         ]
-        return bool(levels[0] <= DOUBTFUL and levels[1] >= HOLDS and other.heads[0].noun.kind != "pronoun")
+        return levels[0] <= DOUBTFUL and levels[1] >= HOLDS and other.heads[0].noun.kind != "pronoun"
 
     def destination(
         self,
@@ -251,15 +251,17 @@ class Resolver:
         return judge(listener, utterance, denotation, p.tolist(), pivotal)
 
     def _fields(self, index: Index, judgement: Judgement, utterance: Utterance | None) -> dict[str, Any]:
-        candidates = tuple([Candidate(index.ids[g], p) for p, g, _ in judgement.ranked])
-        ask = partial(question_about, index, self.model, judgement.ranked, utterance)
+        candidates = tuple([Candidate(index.ids[each.number], each.probability) for each in judgement.ranked])
+        is_unsure = judgement.verdict == "unsure"
         return {
             "verdict": judgement.verdict,
             "referents": tuple([each.id for each in candidates[: judgement.referents]]),
             "candidates": candidates,
             "reason": judgement.reason,
             "utterance": utterance,
-            "_ask": ask if judgement.verdict == "unsure" else None,
+            "_ask": partial(question_about, index, self.model, judgement.ranked, utterance)
+            if is_unsure
+            else None,
         }
 
 

@@ -1,7 +1,7 @@
 """From what a noun phrase denotes to a verdict: act on it, ask first, or nothing here is meant."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from msgspec import Struct
@@ -24,7 +24,7 @@ NEGLIGIBLE = 1e-6  # times the best candidate's probability: an object below tha
 PLAUSIBLE = 0.1  # the same, from which an object counts as fitting too
 
 
-class Ranked(NamedTuple):
+class Ranked(Struct, frozen=True):
     """An object, by its number in the index, with its probability and how true the whole text is of it."""
 
     probability: float
@@ -53,9 +53,10 @@ def judge(
 
     Whatever p_L is, nothing is sure past a `pivotal` word, or where the best object is only a guess.
     """
-    least = NEGLIGIBLE * max(p, default=0)
-    entries = zip(p, denotation.objects.tolist(), denotation.levels.tolist(), strict=True)
-    ranked = [Ranked(*entry) for entry in entries if entry[0] > least]
+    least, objects = NEGLIGIBLE * max(p, default=0), denotation.objects.tolist()
+    ranked = [
+        each for each in map(Ranked, p, objects, denotation.levels.tolist()) if each.probability > least
+    ]
     ranked.sort(key=_likeliest)
     unchecked = [word for _, noun in listener.absent for word in noun.word.split()]
     if not ranked or sum(p) < HOPELESS or _is_all_absent(listener, utterance, denotation):
@@ -63,7 +64,7 @@ def judge(
         is_missing = is_named and not listener.index.kept(fitted, utterance.noun)
         reason = reasons.why_nothing(listener, utterance, denotation, pivotal)
         return Judgement("none", [], 0, reason, utterance.noun.word.split() * is_missing + unchecked)
-    best = int(denotation.objects.searchsorted(ranked[0].number))
+    best = objects.index(ranked[0].number)
     unchecked += unchecked_words(denotation, best)
     if utterance.noun.kind == "something" and listener.among is None:
         pivotal = listener.unknown  # any of them may be the noun
@@ -76,7 +77,7 @@ def judge(
             return replace(chosen, unchecked=unchecked)
         if is_likely:
             return Judgement("one", ranked, 1, None, unchecked)
-    plausible = sum(each.probability >= PLAUSIBLE * ranked[0].probability for each in ranked)
+    plausible = len([each for each in ranked if each.probability >= PLAUSIBLE * ranked[0].probability])
     reason = reasons.why_unsure(listener, utterance, denotation, best, plausible, pivotal)
     return Judgement("unsure", ranked, 0, reason, unchecked)
 
@@ -95,8 +96,8 @@ def _any_will_do(ranked: list[Ranked]) -> bool:
     )
 
 
-def _likeliest(entry: Ranked) -> float:
-    return -round(entry.probability, 12)
+def _likeliest(entry: Ranked) -> int:
+    return -round(entry.probability * 1e12)  # coarsely, so that rounding errors break no ties
 
 
 def _set(
@@ -118,7 +119,7 @@ def _set(
         return Judgement("unsure", fitting + others, 0, "you did not say how many")
     if trust < SURE or any(each.level < HOLDS for each in fitting):
         return Judgement("unsure", fitting + others, 0, "it is not clear that each of them fits")
-    members = [each._replace(probability=min(trust, 1.0)) for each in fitting]
+    members = [replace(each, probability=min(trust, 1.0)) for each in fitting]
     return Judgement("several", members + others, len(members))
 
 
