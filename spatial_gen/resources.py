@@ -44,6 +44,9 @@ def prepared(name: str, prepare: Callable[[str], T]) -> T:
     with contextlib.suppress(OSError):
         PREPARED.mkdir(exist_ok=True)
         draft = Path(f"{path}.{os.getpid()}")  # so that no other process reads half a file
-        draft.write_bytes(marshal.dumps((origin, made)))
-        draft.replace(path)
+        try:
+            draft.write_bytes(marshal.dumps((origin, made)))
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
     return cast(T, made)

@@ -67,7 +67,8 @@ def cut(words: list[str], text: str, vocabulary: Vocabulary) -> list[Meanings]:
                 runs[-1], start = label, end  # "gate number 3" is the label "gate 3"
                 continue
         last_type = meanings[0].type
-        if end == start + 1 < size and last_type in _CONTENT and root[word + words[end]]:
+        may_close = last_type in _CONTENT and end == start + 1 < size and len(words[end]) > 2
+        if may_close and root[word + words[end]]:
             end, meanings = _closed(words, start, meanings, vocabulary)
         if has_names and last == last_type == "NOUN" and (name := _titled(runs[-1], meanings, vocabulary)):
             runs[-1] = (name,)
@@ -226,7 +227,7 @@ def _closed(words: list[str], start: int, meanings: Meanings, vocabulary: Vocabu
     first, second = words[start : start + 2]
     is_said_apart = meanings[0].type == "ADJECTIVE" and vocabulary.has(Noun(second))  # a white "board"
     for word in vocabulary.table.meanings([first + second]):
-        is_class = word.type == "NOUN" and len(second) > 2 and word.value.kind == "class"
+        is_class = word.type == "NOUN" and word.value.kind == "class"
         if is_class and (vocabulary.has(word.value) if is_said_apart else vocabulary.count(word.value)):
             return start + 2, (word,)
     return start + 1, meanings

@@ -99,7 +99,8 @@ class Vocabulary:
     @cached_property
     def _entries(self) -> list[Entry]:
         """The scene's runs. Of two meanings of one run, the later is preferred."""
-        entries = [entry for kind in sorted(self._counts) for entry in _kind_entries(kind)]
+        unlisted = sorted(filter(_kind_entries, self._counts))
+        entries = [entry for kind in unlisted for entry in _kind_entries(kind)]
         entries += map(_id_entry, self._ids)
         # A label that is said as it is written comes after "chair_02", which is said the same.
         labels = sorted(sorted(self._labels, reverse=True), key=_is_said_as_written)
