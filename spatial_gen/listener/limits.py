@@ -14,7 +14,9 @@ from spatial_gen.world.things import IMAGE, dot
 
 LONGEST_ROW = 9  # the most objects among which people pick out a middle one
 IN_LINE = 0.6  # scales from a straight line, within which objects make a row
-BESIDE_THE_LINE = 1.0  # and within which some people would count an object in that row
+BESIDE_THE_LINE = 0.45  # and within which some people would count an outsider in it, like a chair at a corner
+MOST_AROUND = 7  # tables, among which one can be in the middle
+ONE_SIDED = 3.0  # steps of the second reading of "middle": two others at 120 degrees
 LEVEL, PLUMB = 0.4, 0.95  # sines of the slope of a row that runs along the floor, and of one that is a stack
 ALONG = 0.7  # cosine, about 45 degrees
 ROOMFUL = 4  # pieces of furniture of one kind, from which one goes to the back of the room to see them all
@@ -112,6 +114,12 @@ def _differs_plainly(
 
 
 @step
+def _is_surrounded(g: Record, count: int, winner: int, work: Workspace) -> bool:
+    """Whether one of a few tables has the others all round it, which makes it the middle one without a row."""
+    return bool(g.table and count == g.namesakes <= MOST_AROUND and work.readings[OTHER, winner] < ONE_SIDED)
+
+
+@step
 def _suits_the_layout(
     things: Records, row: Record, group: Members, members: Ints, winner: int, work: Workspace
 ) -> bool:
@@ -136,7 +144,9 @@ def _suits_the_layout(
         if work.standings[i].inside:
             before += along < there
             if aside > slack:
-                return not needs_row
+                return not needs_row or (
+                    row.entry == MIDDLE and _is_surrounded(g, len(members), winner, work)
+                )
         elif group.levels[i] > FALSE and h.label == g.label and not (cornered or g.space == IMAGE):
             ahead = row.entry == MIDDLE or work.readings[ONE, i] < work.readings[ONE, winner]
             if ahead and aside < BESIDE_THE_LINE * g.scale and -2 * g.scale < along < span + 2 * g.scale:

@@ -35,6 +35,7 @@ from spatial_gen.listener.rows import (
 from spatial_gen.world.colors import spelling
 from spatial_gen.world.comparisons import COMPARISONS, MEASURES, Comparison
 from spatial_gen.world.index import Index, World
+from spatial_gen.world.levels import UNKNOWN
 from spatial_gen.world.places import PLACES
 from spatial_gen.world.relations import COLUMNS, RELATIONS
 from spatial_gen.world.scene import Space
@@ -83,6 +84,7 @@ def _relation_form(space: Space, name: str, rank: int, distance: float | None, c
         fields["entry"] = COLUMNS[name]
     kind = "borrowed relation" if relation.frame == "compass" and space != "map" else "relation"
     keys = keys_of(space, kind, family, cue, role) + ("distance",) * bool(distance)
+    keys += ("side of a table",) * relation.seating
     return _form(RELATION, keys, fields)._replace(view="viewer" if relation.frame == "viewer" else "")
 
 
@@ -98,6 +100,7 @@ def _modifier_form(space: Space, posed: bool, modifier: Modifier) -> Form:
     entry = _entry(comparison, space, posed)
     keys = keys_of(space, "comparison", comparison.family, cue or "of two" * modifier.comparative, role)
     keys += ("ordinal",) * (modifier.rank > 1 and role == "stated")
+    keys += ("place in a layout",) * (comparison.spaces == ("room",) and comparison.way != 0 and not cue)
     fields = {"entry": entry, "way": comparison.way, "sign": comparison.sign, "lined": comparison.lined}
     form = _form(COMPARISON, keys, fields | {"rank": modifier.rank})
     if entry != ALONG_SIGHT:
@@ -120,8 +123,12 @@ def _form(kind: int, keys: Keys, fields: dict[str, complex]) -> Form:
 
 def modifier_mark(index: Index, kind: str, name: str, rank: int, heading: complex = 0j) -> Members:
     """What `placing.plain` reads of a modifier."""
-    unlikeness = index.palette.signed_unlikeness(name) if kind == "color" else np.zeros(index.n)
-    return Members(np.arange(index.n), index.levels(kind, name, rank, heading), unlikeness)
+    levels, unlikeness = index.levels(kind, name, rank, heading), np.zeros(index.n)
+    if kind == "color":
+        unlikeness = index.palette.signed_unlikeness(name)
+    elif kind == "place" and PLACES[name].family == "row":  # even a guess at a row tells against the rest
+        unlikeness[levels < UNKNOWN] = 1
+    return Members(np.arange(index.n), levels, unlikeness)
 
 
 def weigh(

@@ -69,7 +69,7 @@ class Naming:
             self.usable[g] |= has_sign and not index.traits[g] & Trait.UNSEEN.value
 
 
-_VAGUE = Trait.VAGUE.value
+_VAGUE, _AGAINST_WALLS = Trait.VAGUE.value, (Trait.FIXTURE | Trait.TIERED).value
 _NEVER = Trait.SHELL | Trait.UNSEEN
 _POOR = Trait.TRIM | Trait.VAGUE | Trait.BACKDROP  # which only an id makes findable
 
@@ -130,11 +130,11 @@ class BareMarks:
 
 
 def largest_fixtures(index: Index, bare: BareMarks) -> tuple[Sets, Records]:
-    """What a crowd may face where no noun alone will do: "the larger window". They are marks and their parts."""
+    """What a crowd may face where no noun alone will do: "the larger window", or bookcase. They are marks and their parts."""
     trees, objects = [], []
     for noun in dict.fromkeys(bare.nouns[1:]):
         members = index.kept(literal_members, noun)
-        if len(members) > 1 and index.traits[members[0]] & Trait.FIXTURE.value:
+        if len(members) > 1 and index.traits[members[0]] & _AGAINST_WALLS:
             largest = (Modifier("comparison", "largest", comparative=len(members) == 2),)
             candidates, levels, _, _ = Listener(index, None).denote(Utterance(noun, largest))
             for h in candidates[levels == CLEAR].tolist():

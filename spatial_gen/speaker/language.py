@@ -36,8 +36,10 @@ COUNTED_IN_PICTURES = 4  # people count no further along a photograph
 RANKING_EFFORT = 2  # "closest to" means looking at every candidate; it grows with the square of the place
 VIEW_EFFORT = 1  # turning to face something
 CHAIN_EFFORT = 5  # a comparison that rests on another
-NEAR_TIE_EFFORT = 10  # only in the listener's slips: what a comparison with no lead at all would cost
 COUNTED_AT_A_GLANCE = 3  # places along a row for each unit of effort
+# Only in the listener's slips:
+NEAR_TIE_EFFORT = 30  # a comparison with no lead at all
+ROW_EFFORT = 3  # seeing where a row begins and ends, which a table's side shows at once
 
 # A part's `slots` say what kind of phrase it makes. Two phrases in one utterance may share none of the first eight.
 VIEW = 1 << 0  # the text must say what to face

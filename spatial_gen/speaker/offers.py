@@ -27,6 +27,7 @@ from spatial_gen.speaker.language import (
     PROMINENT,
     RANKING_EFFORT,
     RANKS,
+    ROW_EFFORT,
     ROW_SLOT,
     SEATING,
     SEEN,
@@ -284,6 +285,7 @@ def enter(
         doubt = NEAR_TIE_EFFORT * math.exp(-row.lead * row.lead / 4) if row.lead > 0 else 0.0
         if t.slots & RANKS and g.slots & ROW_SLOT:  # along a row, people point to an end and measure nothing
             doubt += RANKING_EFFORT
+        doubt += ROW_EFFORT * (row.kind == PLAIN and t.slots & ROW_SLOT != 0)
         option.chance = math.log(weights[number] + 1e-300) + t.score
         option.score = m.score - rules.slip * (option.effort - option.size + doubt)
         if within >= 0:

@@ -19,6 +19,7 @@ LEVEL_WITH = 0.5  # of the objects' own height: nearer than this, two are in one
 RAGGED = 0.7  # of the gap between two tiers: how far the objects of one may differ in height
 AGREED = 0.9  # the length of the mean of the fronts, from which objects face one way
 SQUARE = 0.8  # cosine, about 37 degrees: within it, rows run across a line of sight or along it
+PITCH = 1.15  # of the objects' own height: the usual way from one shelf to the next
 MOSTLY = 0.6  # share of the objects that must be in rows, or the rows may be chance
 
 Rows = list[list[int]]
@@ -83,6 +84,19 @@ def grids_of(things: Records, frame: Record, members: Sequence[int]) -> Iterator
         elif len(here) >= FEWEST_IN_LINES and (own[0]["furniture"] or len(_levels_of(own)) == 1):
             for grid in _lines(own, things, frame):
                 yield grid._replace(rows=_among(here, grid.rows), strays=_among(here, grid.strays))
+
+
+def rough_tier(things: Records, members: list[int], name: str, rank: int) -> list[int]:
+    """The best guess at "the second row from the top", among objects whose heights show no tiers."""
+    own = things.take(members)
+    if name not in (*_UPRIGHT, MIDDLE_ROW) or own[0]["furniture"] or not own["measured"].all():
+        return []
+    pitch = PITCH * float(np.median(own["height"]))
+    depths = own["level"] * (-1 if name == _UPRIGHT[0] else 1)
+    depths -= depths[depths <= depths.min() + pitch].mean()
+    middle = depths.max() / 2 if name == MIDDLE_ROW else (rank - 1) * pitch
+    within = (abs(depths - middle) <= pitch / 2) | ((depths < 0) & (middle == 0))
+    return [] if within.all() else np.compress(within, members).tolist()
 
 
 def _among(members: list[int], rows: Rows) -> Rows:

@@ -17,7 +17,7 @@ from spatial_gen.errors import InputError
 from spatial_gen.lexicon import LABELS, concept, contraries, kinds, kinds_on_maps, name_key, word_lists
 from spatial_gen.world import comparisons, places, relations
 from spatial_gen.world.colors import BASIC, Palette, spelling
-from spatial_gen.world.grids import FEWEST_IN_TIERS, Grid, grids_of
+from spatial_gen.world.grids import FEWEST_IN_TIERS, Grid, grids_of, rough_tier
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.pairs import pairs_of
 from spatial_gen.world.rooms import place_in_rooms
@@ -192,7 +192,12 @@ class Index(Geometry):
 
     @cached_property
     def grids(self) -> list[Grid]:
-        """The rows in a room. Office chairs make rows with the other chairs, and none of their own."""
+        """The rows in a room."""
+        return [grid for members in self.throngs for grid in grids_of(self.things, self.frame[0], members)]
+
+    @cached_property
+    def throngs(self) -> list[list[int]]:
+        """A room's objects of each kind that could make rows. Office chairs go with the other chairs."""
         crowded = [
             label
             for label, own in self.labelled.items()
@@ -201,10 +206,9 @@ class Index(Geometry):
         crowds = {
             frozenset(self.of_kind(label)) for label in crowded if not traits(label) & (_SHELL | _VAGUE)
         }
-        widest = sorted(
+        return sorted(
             sorted(own) for own in crowds if self.space == "room" and not any(own < other for other in crowds)
         )
-        return [grid for members in widest for grid in grids_of(self.things, self.frame[0], members)]
 
     def levels(self, kind: str, name: str, rank: int = 1, heading: complex = 0j) -> Levels:
         """How true a plain modifier is of each object. "In the left row" also needs the way that one looks."""
@@ -220,6 +224,9 @@ def _place(index: Index, name: str, rank: int, heading: complex) -> Levels:
     levels = np.full(index.n, UNKNOWN if place.way and not heading else DOUBTFUL, dtype=np.uint8)
     for grid in index.grids:
         grid.mark(name, rank, heading, levels)
+    for members in index.throngs:
+        if (levels[members] == DOUBTFUL).all():
+            levels[rough_tier(index.things, members, name, rank)] = UNKNOWN
     return levels
 
 
