@@ -115,3 +115,36 @@ def test_a_collage_has_no_rows():
 
     assert says_rows(hung(1.7, 1.7, 1.7, 1.1, 1.1, 1.1))
     assert not says_rows(hung(1.75, 1.45, 1.62, 1.2, 0.95, 1.35))
+
+
+def test_seats_are_counted_along_a_table_that_has_seats_at_its_ends():
+    seats = [chair(f"{r}{place}", 1.1 * r - 0.55, 0.65 * place) for r in range(2) for place in range(4)]
+    ends = chair("near", 0, -0.65), chair("far", 0, 2.6)
+    scene = Scene("s", [thing("t", "table", 0, 1, (1, 2.7, 0.75)), *seats, *ends], viewpoint=FROM_THE_SOUTH)
+    assert unique_texts(scene)["on the left side of the table, the second chair from the near end"] == "01"
+
+
+def test_a_slanting_row_is_counted_only_the_way_that_it_runs():
+    scene = Scene("s", [chair(str(n), 0.7 * n, 0.3 * n) for n in range(5)], viewpoint=FROM_THE_SOUTH)
+    said = unique_texts(scene)
+    assert said["the second chair from the left"] == "1"
+    assert "the second chair from the near end" not in said
+
+
+@pytest.mark.parametrize(("x", "meant"), [(0, "middle"), (2.6, None)])
+def test_the_middle_table_needs_no_row_if_the_others_surround_it(x, meant):
+    spots = {"middle": (x, 0), "a": (-3, -2), "b": (3, -2), "c": (0, 3)}
+    scene = Scene("s", [thing(id, "table", *spot, (1, 1, 0.75)) for id, spot in spots.items()])
+    assert unique_texts(scene).get("the middle table") == meant
+
+
+def test_a_row_that_noise_has_blurred_is_guessed_and_not_acted_on():
+    heights = 1.72, 1.48, 1.6, 1.36, 1.12, 1.25, 1.0, 0.78, 0.88
+    jars = [thing(str(n), "jar", 0.35 * (n % 3), 0, (0.2, 0.2, 0.3), z) for n, z in enumerate(heights)]
+    scene = Scene("s", jars, viewpoint=FROM_THE_SOUTH)
+    for text, meant in {
+        "the rightmost jar in the top row": "2",
+        "the leftmost jar in the bottom row": "6",
+    }.items():
+        heard = resolve(scene, text)
+        assert (heard.best, heard.verdict) == (meant, "unsure")

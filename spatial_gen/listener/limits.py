@@ -70,7 +70,7 @@ def can_follow(
         return _differs_plainly(things, row, group, len(members), winner, work)
     elif sighted and row.way.imag == 0 and not row.lined and len(members) > MOST_WITH_SIDES:
         return False
-    return _suits_the_layout(things, row, group, members, winner, work)
+    return _suits_the_layout(things, row, group, members, winner, work, look.heading)
 
 
 @step
@@ -121,7 +121,13 @@ def _is_surrounded(g: Record, count: int, winner: int, work: Workspace) -> bool:
 
 @step
 def _suits_the_layout(
-    things: Records, row: Record, group: Members, members: Ints, winner: int, work: Workspace
+    things: Records,
+    row: Record,
+    group: Members,
+    members: Ints,
+    winner: int,
+    work: Workspace,
+    heading: complex,
 ) -> bool:
     """Counting needs a level or plumb row, with nothing at its start that might be in it. A row has no corners."""
     objects, sighted, cornered = group.objects, row.entry == ALONG_SIGHT, row.way.real * row.way.imag != 0
@@ -151,8 +157,8 @@ def _suits_the_layout(
             ahead = row.entry == MIDDLE or work.readings[ONE, i] < work.readings[ONE, winner]
             if ahead and aside < BESIDE_THE_LINE * g.scale and -2 * g.scale < along < span + 2 * g.scale:
                 return False
-    if g.space == IMAGE and sighted and needs_row:  # the row runs the way that it is counted
-        return abs(dot(line, 1j * row.way)) > ALONG
+    if sighted and needs_row:  # the row runs the way that it is counted
+        return abs(dot(line, heading * row.way)) > ALONG and abs(up) <= LEVEL
     if row.entry == MIDDLE:  # of a stack, "second lowest" says that height is meant
         return abs(up) <= LEVEL and 2 * before + 1 == len(members) <= LONGEST_ROW
     return not (cornered or (needs_row and LEVEL < abs(up) < PLUMB))

@@ -19,7 +19,10 @@ LEVEL_WITH = 0.5  # of the objects' own height: nearer than this, two are in one
 RAGGED = 0.7  # of the gap between two tiers: how far the objects of one may differ in height
 AGREED = 0.9  # the length of the mean of the fronts, from which objects face one way
 SQUARE = 0.8  # cosine, about 37 degrees: within it, rows run across a line of sight or along it
-PITCH = 1.15  # of the objects' own height: the usual way from one shelf to the next
+TIER_PITCH, ROW_PITCH = (
+    1.15,
+    1.6,
+)  # of the objects' own height or width: the usual way from one row to the next
 MOSTLY = 0.6  # share of the objects that must be in rows, or the rows may be chance
 
 Rows = list[list[int]]
@@ -86,16 +89,20 @@ def grids_of(things: Records, frame: Record, members: Sequence[int]) -> Iterator
                 yield grid._replace(rows=_among(here, grid.rows), strays=_among(here, grid.strays))
 
 
-def rough_tier(things: Records, members: list[int], name: str, rank: int) -> list[int]:
-    """The best guess at "the second row from the top", among objects whose heights show no tiers."""
+def rough_row(things: Records, members: list[int], name: str, rank: int, heading: complex) -> list[int]:
+    """The best guess at "the second row from the top", among objects that show no such rows."""
     own = things.take(members)
-    if name not in (*_UPRIGHT, MIDDLE_ROW) or own[0]["furniture"] or not own["measured"].all():
+    if way := heading * _SEEN_ENDS.get(name, 0):
+        depths, pitch = -(own["centre"] * way.conjugate()).real, ROW_PITCH * np.median(own["width"])
+    elif name in (*_UPRIGHT, MIDDLE_ROW) and not own[0]["furniture"] and own["measured"].all():
+        depths, pitch = (
+            own["level"] * (-1 if name == _UPRIGHT[0] else 1),
+            TIER_PITCH * np.median(own["height"]),
+        )
+    else:
         return []
-    pitch = PITCH * float(np.median(own["height"]))
-    depths = own["level"] * (-1 if name == _UPRIGHT[0] else 1)
-    depths -= depths[depths <= depths.min() + pitch].mean()
-    middle = depths.max() / 2 if name == MIDDLE_ROW else (rank - 1) * pitch
-    within = (abs(depths - middle) <= pitch / 2) | ((depths < 0) & (middle == 0))
+    depths = np.maximum(depths - depths[depths <= depths.min() + pitch].mean(), 0)
+    within = abs(depths - (depths.max() / 2 if name == MIDDLE_ROW else (rank - 1) * pitch)) <= pitch / 2
     return [] if within.all() else np.compress(within, members).tolist()
 
 

@@ -17,7 +17,7 @@ from spatial_gen.errors import InputError
 from spatial_gen.lexicon import LABELS, concept, contraries, kinds, kinds_on_maps, name_key, word_lists
 from spatial_gen.world import comparisons, places, relations
 from spatial_gen.world.colors import BASIC, Palette, spelling
-from spatial_gen.world.grids import FEWEST_IN_TIERS, Grid, grids_of, rough_tier
+from spatial_gen.world.grids import FEWEST_IN_TIERS, Grid, grids_of, rough_row
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.pairs import pairs_of
 from spatial_gen.world.rooms import place_in_rooms
@@ -226,7 +226,7 @@ def _place(index: Index, name: str, rank: int, heading: complex) -> Levels:
         grid.mark(name, rank, heading, levels)
     for members in index.throngs:
         if (levels[members] == DOUBTFUL).all():
-            levels[rough_tier(index.things, members, name, rank)] = UNKNOWN
+            levels[rough_row(index.things, members, name, rank, heading)] = UNKNOWN
     return levels
 
 
