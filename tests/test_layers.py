@@ -77,3 +77,13 @@ print(*sys.modules)
     assert (
         HEAVY.intersection(subprocess.check_output([sys.executable, "-c", code], text=True).split()) == set()
     )
+
+
+def test_converting_does_not_load_the_compiler():
+    code = """
+import sys
+from spatial_gen.cli import main
+from spatial_gen.resources import SCENES
+assert main(["convert", str(SCENES / "office.json")]) == 0 and "numba" not in sys.modules
+"""
+    subprocess.check_output([sys.executable, "-c", code])

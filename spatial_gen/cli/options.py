@@ -4,16 +4,17 @@ import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from functools import partial
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
-from spatial_gen import Speaker
 from spatial_gen.cli.losses import Losses
 from spatial_gen.errors import InputError
 from spatial_gen.io.files import DecimalMark
 from spatial_gen.io.readers import FORMATS, Draft, Reading, find_scenes
 from spatial_gen.io.readers.draft import MIN_SCORE, Up
-from spatial_gen.speaker.agents import SPEAKERS
 from spatial_gen.world.scene import Pose, Scene, Space
+
+if TYPE_CHECKING:  # the speaker brings in numba, which a command that only reads scenes does not need
+    from spatial_gen.speaker.agents import Speaker
 
 COMPASS = {
     "east": 0,
@@ -134,6 +135,8 @@ def _column(text: str) -> tuple[str, str]:
 
 def add_speaker_arguments(parser: argparse.ArgumentParser) -> None:
     """Add an option for each setting of `Speaker`. One that is not given keeps the speaker's default."""
+    from spatial_gen.speaker.agents import SPEAKERS
+
     group = parser.add_argument_group("the speaker")
     group.add_argument(
         "--speaker",
@@ -165,8 +168,10 @@ def add_speaker_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--model", metavar="MODEL", help="a model that `train` wrote")
 
 
-def speaker(args: argparse.Namespace) -> Speaker:
+def speaker(args: argparse.Namespace) -> "Speaker":
     """The speaker that the options set."""
+    from spatial_gen.speaker.agents import Speaker
+
     settings = {each.name: getattr(args, each.name, None) for each in fields(Speaker)} | {
         "name": args.speaker
     }
