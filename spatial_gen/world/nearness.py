@@ -6,7 +6,7 @@ from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS
 from spatial_gen.world.pairs import REACH, distance, scale, vertical_gap
 from spatial_gen.world.pictures import abreast
 from spatial_gen.world.support import NEARLY_RESTING, RESTING
-from spatial_gen.world.things import ELONGATED, IMAGE, dot, norm, reach, toward
+from spatial_gen.world.things import ELONGATED, IMAGE, ROOM, dot, norm, reach, toward
 from spatial_gen.world.truth import at_most, clear_if, false_unless
 
 BESIDE, ROUGHLY_BESIDE = 0.6, 1.3  # scales: about an arm's length between chairs, a hand's between mugs
@@ -38,12 +38,14 @@ def at(g: Record, h: Record, p: Record) -> int:
 
 @step
 def next_to(g: Record, h: Record, p: Record) -> int:
+    beside = at_most(p.gap / scale(g, h), BESIDE, ROUGHLY_BESIDE)
+    if beside == DOUBTFUL:
+        return _close(g, h, p, FAR, DOUBTFUL)
     apart = max(p.cover, p.covered) < OVERLAP and p.rests < CLEAR and p.within < CLEAR
     if g.space == IMAGE:  # side by side, not one over the other
         offset = g.centre - h.centre
         apart = apart and abreast(g, h) and abs(offset.imag) <= 0.6 * (reach(g, 1j) + reach(h, 1j))
         apart = apart and abs(offset.real) >= 0.5 * (reach(g, 1 + 0j) + reach(h, 1 + 0j))
-    beside = at_most(p.gap / scale(g, h), BESIDE, ROUGHLY_BESIDE)
     return _close(g, h, p, FAR, min(beside, at_most(vertical_gap(g, h) / g.unit, 0.0, 0.6), clear_if(apart)))
 
 
@@ -55,14 +57,20 @@ def near(g: Record, h: Record, p: Record) -> int:
 
 
 @step
+def is_partition(g: Record) -> bool:
+    """A bent wall's box covers open floor, so only a thin one can be told to part two objects."""
+    return bool(g.wall and g.space == ROOM and g.length >= ELONGATED * g.width and g.width <= g.unit / 2)
+
+
+@step
 def parts(wall: Record, g: Record, h: Record) -> bool:
-    """Whether a wall stands between two objects. A bent one's box covers open floor, so only a thin one counts."""
-    if wall.length < ELONGATED * wall.width or wall.width > wall.unit / 2:
-        return False
+    """Whether a partition stands between two objects."""
     across = wall.axis * 1j
     here, there = dot(g.centre - wall.centre, across), dot(h.centre - wall.centre, across)
+    if here * there >= 0:
+        return False
     beyond = abs(here) - reach(g, across) / 2 > wall.width / 2 < abs(there) - reach(h, across) / 2
-    if here * there >= 0 or not beyond or (wall.measured and wall.top < max(g.top, h.top)):
+    if not beyond or (wall.measured and wall.top < max(g.top, h.top)):
         return False
     crossing = g.centre + (h.centre - g.centre) * (here / (here - there))
     return bool(abs(dot(crossing - wall.centre, wall.axis)) < wall.length / 2)

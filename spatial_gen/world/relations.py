@@ -13,7 +13,7 @@ from spatial_gen.world import directions, nearness, pictures, support
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, HOLDS
 from spatial_gen.world.pairs import REACH, centre_distance, distance, remoteness, scale
 from spatial_gen.world.scene import Space
-from spatial_gen.world.things import ROOM, together
+from spatial_gen.world.things import together
 
 EVERYWHERE: tuple[Space, ...] = ("room", "image", "map")
 
@@ -125,7 +125,7 @@ def tabulate(
     for landmark in range(len(things)):
         h, first, last, wall_count = things[landmark], starts[landmark], starts[landmark + 1], 0
         for item in range(first, last):
-            if things[figures[item]].wall and pairs[item].gap <= REACH * h.scale and h.space == ROOM:
+            if nearness.is_partition(things[figures[item]]) and pairs[item].gap <= REACH * h.scale:
                 walls[wall_count], wall_count = figures[item], wall_count + 1
         run, nearest = first, math.inf
         for item in range(first, last):

@@ -14,6 +14,7 @@ OVERHANG, WIDE_OVERHANG = 1.6, 3.0  # how many times as large as what carries it
 LEGS, SHORT_LEGS = 0.25, 0.15  # share of a bed's or a chair's height that is only legs
 LYING = 0.25  # height over width, under which even a laptop or a board is something to put things on
 ADRIFT = 0.5  # scales: how far from a thing's footprint a rough box may be, and still be on it
+ASKEW = 0.4  # scales: how far apart two footprints may be, with one thing still over the other
 
 
 @step
@@ -158,7 +159,7 @@ def _stacked(g: Record, h: Record, p: Record, upright: int) -> int:
     if not (g.measured and h.measured):
         return false_unless(p.gap <= scale(g, h), UNKNOWN if p.gap == 0 else DOUBTFUL)
     squarely = max(p.cover, p.covered) >= 0.4 and not (g.shell or h.shell)
-    level = min(CLEAR if squarely else at_most(p.gap / scale(g, h), -1.0, 0.4), upright)
+    level = min(CLEAR if squarely else at_most(p.gap / scale(g, h), -1.0, ASKEW), upright)
     # Of things that lie on one table, people say "above" and "below" as of a page.
     return false_unless(
         g.top > h.bottom and (p.gap <= 2 * scale(g, h) or abs(lift(g, h)) < g.unit / 4), level
@@ -169,6 +170,8 @@ def _stacked(g: Record, h: Record, p: Record, upright: int) -> int:
 def above(g: Record, h: Record, p: Record) -> int:
     if g.space == IMAGE:
         return _in_column(g, h, p)
+    if p.gap / scale(g, h) > ASKEW:
+        return _stacked(g, h, p, DOUBTFUL)
     higher = min(at_least(rise(g, h) / g.unit, 0.1, -0.3), only_if(lift(g, h) > 0))
     return _stacked(g, h, p, min(higher, clear_if(p.rests < CLEAR and not g.furniture)))
 
@@ -177,6 +180,8 @@ def above(g: Record, h: Record, p: Record) -> int:
 def below(g: Record, h: Record, p: Record) -> int:
     if g.space == IMAGE:
         return _in_column(h, g, p)
+    if p.gap / scale(g, h) > ASKEW:
+        return _stacked(h, g, p, DOUBTFUL)
     # A floating chair is a scan's doing, and a desk has a monitor on it rather than being below one.
     plain = not (h.furniture or ((g.furniture or g.table) and p.carries == CLEAR))
     lower = min(at_least(rise(h, g) / g.unit, -0.1, -0.3), only_if(lift(g, h) < 0), clear_if(plain))
