@@ -16,10 +16,11 @@ class MissingExtraError(SpatialGenError, ImportError):
     """A feature needs a dependency that only an extra installs."""
 
 
-def check_type(name: str, given: object, kind: type) -> None:
-    """Refuse an argument that is not of this kind."""
+def check_type(name: str, given: object, kind: type, source: str = "") -> None:
+    """Refuse an argument that is not of this kind. `source` names the function that gives one."""
     if not isinstance(given, kind):
-        raise InputError(f"{name} must be a {kind.__name__}, got {given!r:.80}")
+        hint = f", as `{source}` gives" if source else ""
+        raise InputError(f"{name} must be a {kind.__name__}{hint}, got {given!r:.80}")
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

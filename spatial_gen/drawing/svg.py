@@ -168,11 +168,12 @@ def _fills(scene: Scene) -> list[str]:
             label: TINTS[n % len(TINTS)] for n, label in enumerate(sorted({o.label for o in scene.objects}))
         }
         return [tints[thing.label] for thing in scene.objects]
-    rgb = map(colorsys.hsv_to_rgb, palette.hue / 360, palette.saturation, palette.value)
+    colors = palette.colors
+    rgb = map(colorsys.hsv_to_rgb, colors["hue"] / 360, colors["saturation"], colors["value"])
     codes = (
         "#" + bytes(round(255 * (PALE + (1 - PALE) * channel)) for channel in color).hex() for color in rgb
     )
-    return [code if known else NO_COLOR for code, known in zip(codes, palette.known, strict=True)]
+    return [code if known else NO_COLOR for code, known in zip(codes, colors["known"], strict=True)]
 
 
 def _objects(

@@ -24,21 +24,19 @@ _COMPARED = len(RELATIVE)
 
 def profile_of(index: Index) -> Floats:
     """(objects, `PROFILE`)."""
-    palette, profile = index.palette, np.zeros((index.n, len(PROFILE)))
-    _fill(index.world, palette.value, palette.saturation, palette.tint, profile.view(_RECORD)[:, 0], profile)
+    profile = np.zeros((index.n, len(PROFILE)))
+    _fill(index.world, index.palette.colors, profile.view(_RECORD)[:, 0], profile)
     return profile
 
 
 @kernel
-def _fill(
-    world: World, values: Floats, saturations: Floats, tints: Records, records: Records, profile: Floats
-) -> None:
+def _fill(world: World, colors: Records, records: Records, profile: Floats) -> None:
     """`records` and `profile` are the same numbers, by name and by place."""
     things, frame = world.things, world.frames[0]
     for number in range(len(things)):
-        g, own, tint = things[number], records[number], tints[number]
-        own.brightness, own.saturation = 6 * values[number], 6 * saturations[number]
-        own.warmth, own.coolness = 8 * tint.real, -8 * tint.imag
+        g, own, color = things[number], records[number], colors[number]
+        own.brightness, own.saturation = 6 * color.value, 6 * color.saturation
+        own.warmth, own.coolness = 8 * color.tint.real, -8 * color.tint.imag
         own.to_the_middle = 3 * norm(complex(g.along, g.across))
         _among_neighbours(own, world, number)
         if g.space == IMAGE:

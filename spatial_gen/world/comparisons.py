@@ -115,11 +115,11 @@ _measure = switch(MEASURES)
 
 
 @kernel
-def tabulate(things: Records, frames: Records, lightness: Floats, readings: Floats) -> None:
-    """Fill in (measures, objects, 4) `readings`."""
+def tabulate(things: Records, frames: Records, colors: Records, readings: Floats) -> None:
+    """Fill in (measures, objects, 4) `readings`. `colors` are those of a `Palette`."""
     for measure in range(len(readings)):
         for g in range(len(things)):
-            one, other, least, fair = _measure(measure, things[g], frames[0], lightness[g])
+            one, other, least, fair = _measure(measure, things[g], frames[0], colors[g].lightness)
             readings[measure, g, 0], readings[measure, g, 1] = one, other
             readings[measure, g, 2], readings[measure, g, 3] = least, fair
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from spatial_gen.arrays import Bools, Floats, Ints, Levels, Records
-from spatial_gen.errors import InputError
+from spatial_gen.errors import check_type
 from spatial_gen.lexicon import LABELS, concept, contraries, kinds, kinds_on_maps, name_key, word_lists
 from spatial_gen.world import comparisons, places, relations
 from spatial_gen.world.colors import BASIC, Palette, spelling
@@ -54,7 +54,6 @@ class Index(Geometry):
         self.posed = self.space != "image" and bool(scene.viewpoint or scene.addressee)
         self.crowds = frozenset(self.things["crowd"].nonzero()[0].tolist())
         self.ids = [thing.id for thing in self.objects]
-        self.labels = [thing.label for thing in self.objects]
         self.qualified = any(
             thing.attributes or (thing.color and thing.color[0] != "#") for thing in self.objects
         )
@@ -64,14 +63,10 @@ class Index(Geometry):
 
         self.labelled: dict[str, list[int]] = defaultdict(list)  # without the second boxes of anything
         self.named: dict[str, list[int]] = defaultdict(list)
-        self._kinds: dict[str, list[str]] = defaultdict(list)
         for number, thing in enumerate(self.objects):
             self.labelled[thing.label].append(number)
             if thing.name:
                 self.named[name_key(thing.name)].append(number)
-        for label in self.labelled:
-            for kind in kinds_on_maps(label) if self.space == "map" else _kinds_held(label):
-                self._kinds[kind].append(label)
         self.twins = list(range(self.n))
         self._count_namesakes()
         self.prominent = self._prominent()
@@ -106,18 +101,13 @@ class Index(Geometry):
 
     def of_kind(self, word: str) -> list[int]:
         """The objects that a class literally fits, in order: "chair" fits office chairs too, and crowds of them."""
-        if traits(word) & _VAGUE:  # anything at all is an "object"
+        if (kind := _kind(word)) is None:
             return [g for g, own in enumerate(self.traits) if not own & _SHELL and self.twins[g] == g]
-        return [member for label in self._kinds.get(concept(word), ()) for member in self.labelled[label]]
+        return [*self._kinds.get(kind, ())]
 
     def of_kinds(self, concepts: frozenset[str]) -> list[int]:
         """The objects that are of any of these kinds, some perhaps twice."""
-        return [
-            member
-            for kind in self._kinds.keys() & concepts
-            for label in self._kinds[kind]
-            for member in self.labelled[label]
-        ]
+        return [member for kind in self._kinds.keys() & concepts for member in self._kinds[kind]]
 
     def name_of(self, number: int) -> str | None:
         """The name that an object goes by. A map has "the eastern Starbucks", but no room "the Anna on the left"."""
@@ -127,14 +117,18 @@ class Index(Geometry):
         return name if self.space == "map" and kinds(label).isdisjoint(word_lists()["named_after"]) else None
 
     def _count_namesakes(self) -> None:
+        """Sort `labelled` into kinds, and count the objects that share each one's label and each one's noun."""
+        self._kinds: dict[str, list[int]] = defaultdict(list)
+        for label, members in self.labelled.items():
+            for kind in kinds_on_maps(label) if self.space == "map" else _kinds_held(label):
+                self._kinds[kind] += members
         self.label_counts = [len(self.labelled[label]) for label in self.labels]
         counts = {label: len(self.of_kind(label)) for label in self.labelled}
-        self.things["namesakes"] = [
-            len(self.named[name_key(name)])
-            if thing.name and (name := self.name_of(number))
-            else counts[thing.label]
-            for number, thing in enumerate(self.objects)
-        ]
+        namesakes = [counts[label] for label in self.labels]
+        for number in range(self.n if self.named else 0):
+            if name := self.name_of(number):
+                namesakes[number] = len(self.named[name_key(name)])
+        self.things["namesakes"] = namesakes
 
     @property
     def salience(self) -> Floats:
@@ -175,10 +169,9 @@ class Index(Geometry):
     @cached_property
     def readings(self) -> Floats:
         """(measures, objects, 4): see `comparisons`."""
-        palette, readings = self.palette, np.empty((len(comparisons.MEASURES), self.n, 4))
-        lightness = np.where(palette.known, palette.lightness * np.where(palette.measured, 1, -1), np.nan)
-        comparisons.tabulate(self.things, self.frame, lightness, readings)
-        if not (measured := self.things["measured"]).all():  # an area says nothing against a volume
+        readings, measured = np.empty((len(comparisons.MEASURES), self.n, 4)), self.things["measured"]
+        comparisons.tabulate(self.things, self.frame, self.palette.colors, readings)
+        if 0 < np.count_nonzero(measured) < self.n:  # an area says nothing against a volume
             mixed = ~measured & np.isin(self.things["label"], self.things["label"][measured])
             readings[comparisons.MEASURES.index(comparisons.bulk), mixed, :2] = np.nan
         return readings
@@ -288,10 +281,16 @@ def _attributes(index: Index) -> dict[str, list[int]]:
 def _wearers(index: Index) -> dict[frozenset[str], list[int]]:
     """The objects with each set of words: those of a colour, attributes, and a label before its last word."""
     wearers = defaultdict(list)
-    for number, (thing, color) in enumerate(zip(index.objects, index.palette.words, strict=True)):
-        if stems := _stems(color, thing.label.rpartition(" ")[0], *thing.attributes):
+    attributes = [thing.attributes for thing in index.objects]
+    for number, stems in enumerate(map(_worn, index.palette.words, index.labels, attributes)):
+        if stems:
             wearers[stems].append(number)
     return wearers
+
+
+@lru_cache(maxsize=LABELS)
+def _worn(color: str, label: str, attributes: tuple[str, ...]) -> frozenset[str]:
+    return _stems(color, label.rpartition(" ")[0], *attributes)
 
 
 @lru_cache(maxsize=LABELS)
@@ -303,6 +302,12 @@ def _stems(*texts: str) -> frozenset[str]:
 @lru_cache(maxsize=LABELS)
 def _numbers(*texts: str) -> list[str]:
     return re.findall(r"\b[a-z]?\d+[a-z]?\b", " ".join(texts).casefold())
+
+
+@lru_cache(maxsize=LABELS)
+def _kind(word: str) -> str | None:
+    """The concept of a class, or None for one that fits anything at all, such as "object"."""
+    return None if traits(word) & _VAGUE else concept(word)
 
 
 @lru_cache(maxsize=LABELS)
@@ -329,8 +334,7 @@ _recent: dict[int, tuple[weakref.ref[Scene], Index]] = {}
 
 def index_of(scene: Scene) -> Index:
     """The scene's index, shared between calls. It goes with the scene, or sooner if many scenes are in use."""
-    if not isinstance(scene, Scene):
-        raise InputError(f"expected a Scene, as `load` gives, got {scene!r:.80}")
+    check_type("the scene", scene, Scene, "load")
     key = id(scene)
     if (entry := _recent.get(key)) is None:
         held = len(scene.objects)

@@ -97,12 +97,12 @@ def pairs_of(geometry: Geometry, prominent: Bools, nearby: bool = True) -> Pairs
     starts: Ints
     figures: Ints
     if prominent.all():
-        starts, figures = np.arange(n + 1) * n, np.arange(n * n, dtype=np.int32) % np.int32(n or 1)
+        starts, figures = np.arange(n + 1) * n, np.arange(n, dtype=np.int32)[None].repeat(n, axis=0).ravel()
     else:
         starts, figures = _sparse(things, prominent, nearby)
     pairs = Pairs(starts, figures, np.zeros(len(figures), PAIR))
     _measure_bounds(things, *pairs)
-    if not things["upright"].all():
+    if not geometry.upright:
         for first in range(0, len(figures), SHAPES_AT_ONCE):
             _measure_shapes(geometry, pairs, np.arange(first, min(first + SHAPES_AT_ONCE, len(figures))))
     return pairs

@@ -155,13 +155,16 @@ def rectangle_footprints(
     middle: NDArray[np.float64], half: NDArray[np.float64], headings: NDArray[np.float64]
 ) -> list[shapely.Geometry]:
     """Rectangles from their centres (n, 2), half sizes (n, 2) and headings (n,), which must all be sound."""
-    offsets = half[:, None] * _CORNERS
     if headings.any():
+        offsets = half[:, None] * _CORNERS
         angle = np.radians(headings)
         cos, sin = (turn(angle).round(15)[:, None] for turn in (np.cos, np.sin))  # quarter turns are exact
         along, across = offsets[..., 0], offsets[..., 1]
         offsets = np.stack([along * cos - across * sin, along * sin + across * cos], axis=2)
-    footprints = np.asarray(shapely.polygons(_rounded(middle[:, None] + offsets)))
+        footprints = np.asarray(shapely.polygons(_rounded(middle[:, None] + offsets)))
+    else:
+        (x0, y0), (x1, y1) = _rounded(middle.T + half.T * _SIDES[:, None])
+        footprints = shapely.box(x0, y0, x1, y1)
     if half.min() < 10**-DECIMALS:
         flat = half.min(axis=1) < 10**-DECIMALS
         footprints[flat] = shapely.convex_hull(footprints[flat])
@@ -211,6 +214,16 @@ class Scene:
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {thing.id: position for position, thing in enumerate(self.objects)}
+
+    @cached_property
+    def footprints(self) -> NDArray[np.object_]:
+        """Those of `objects`, in order."""
+        return np.fromiter([thing.footprint for thing in self.objects], object, len(self.objects))
+
+    @cached_property
+    def bounds(self) -> NDArray[np.float64]:
+        """(objects, 4): the least x and y of each footprint, then the greatest."""
+        return shapely.bounds(self.footprints)
 
     def index(self, id: str | int) -> int:
         """The position in `objects` of the object with this id."""
@@ -271,9 +284,8 @@ def _problem(scene: Scene) -> str | None:
             return f"object {thing.id!r}{problem}"
     if len(scene._positions) < len(scene.objects):
         return f"duplicate object id {most_repeated(thing.id for thing in scene.objects)!r}"
-    footprints = np.fromiter([thing.footprint for thing in scene.objects], object)
     # Bounds pass over NaN coordinates, which the length does not.
-    bounds, lengths = abs(shapely.bounds(footprints)), shapely.length(footprints)
+    bounds, lengths = abs(scene.bounds), shapely.length(scene.footprints)
     if not (bounds.max(initial=0) <= MAX_COORDINATE and lengths.sum() >= 0):
         id = scene.objects[int(np.argmin((bounds.max(axis=1) <= MAX_COORDINATE) & (lengths >= 0)))].id
         return f"object {id!r}: the footprint is empty, not finite or beyond {MAX_COORDINATE:g}"

@@ -7,7 +7,8 @@ nothing computed from them depends on a file's order or origin.
 
 import math
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import get_args
 
 import numpy as np
@@ -15,7 +16,7 @@ import shapely
 from numpy.typing import NDArray
 
 from spatial_gen.arrays import Floats, Ints, Record, Records, record_type
-from spatial_gen.compiled import step
+from spatial_gen.compiled import kernel, step
 from spatial_gen.lexicon import LABELS
 from spatial_gen.world.scene import Object, Pose, Scene, Space
 from spatial_gen.world.traits import Trait, traits
@@ -30,6 +31,7 @@ ADJOINING = 0.5  # metres: the thickness of a shop front, between a shop and the
 ELONGATED = 2.0  # length over width, from which a thing has a long side
 _ONLY_ON_MAPS = Trait.UNSEEN | Trait.BACKDROP  # in a room, a door is the best of landmarks
 _ON_MAPS = Trait.VAGUE | _ONLY_ON_MAPS  # a map's "wall" or "table" carries nothing
+_ROUNDING = 10.0**-DECIMALS
 _FLOOR = Trait.FLOOR.value
 _TRAITS = {name.lower(): trait.value for name, trait in Trait.__members__.items()}
 
@@ -88,6 +90,7 @@ def together(g: Record, h: Record) -> bool:
     return bool(g.region == h.region or g.region == 0 or h.region == 0 or (g.floors & h.floors) != 0)
 
 
+@lru_cache(maxsize=1024)
 def direction(degrees: float) -> complex:
     """The unit vector of a heading, exact at the right angles."""
     return complex(round(math.cos(math.radians(degrees)), 12), round(math.sin(math.radians(degrees)), 12))
@@ -111,58 +114,36 @@ def floors_of(things: list[Object]) -> list[str]:
 class Geometry:
     """`things` has a record for each of `objects`, whose places in the scene's own list are `positions`.
 
-    `traits` has the bits of each one's `Trait`. `covered` has, for each of a map's objects with no floor, the
-    floors of the halls and rooms at its place on the plan, if there are any.
+    `traits` has the bits of each one's `Trait`, and `upright` says that every footprint is its own bounds.
+    `covered` has, for each of a map's objects with no floor, the floors of the halls and rooms at its place on the
+    plan, if there are any.
     """
 
     def __init__(self, scene: Scene) -> None:
         self.space, self.n = scene.space, len(scene.objects)
-        given = sorted(range(self.n), key=[_identity(thing) for thing in scene.objects].__getitem__)
-        objects = [scene.objects[position] for position in given]
-        shapes = np.fromiter([thing.footprint for thing in objects], object, self.n)
-        bounds = shapely.bounds(shapes)
-        self._flip = -1.0 if self.space == "image" else 1.0  # so that y points up in an image too
-        extent = scene.extent
-        if extent and self.n and abs(bounds).max() > STRAY * max(extent):
+        corners, extent = scene.bounds.reshape(-1, 2), scene.extent
+        ends = np.array([corners.min(axis=0), corners.max(axis=0)]) if self.n else np.zeros((2, 2))
+        if extent and abs(ends).max() > STRAY * max(extent):
             extent = None
-        if extent or not self.n:
-            self._origin = np.array(extent or (0.0, 0.0)) / 2
-        else:
-            self._origin = (bounds[:, :2].min(axis=0) + bounds[:, 2:].max(axis=0)) / 2
-        x0, y0, x1, y1 = self._moved(bounds.reshape(-1, 2)).reshape(-1, 4).T
-        y0, y1 = (y1, y0) if self.space == "image" else (y0, y1)
-        heights = [thing.z if self.space == "room" else None for thing in objects]
-        # A floor may be a thick slab, so it is its top that counts.
-        ground = min(
-            [z[traits(thing.label) & _FLOOR > 0] for z, thing in zip(heights, objects, strict=True) if z],
-            default=0.0,
-        )
-        bottom, top = (np.array([z or (ground, ground) for z in heights]).reshape(-1, 2).T - ground).round(
-            DECIMALS
-        )
-        labels: dict[str, int] = {}
-        label = np.array([labels.setdefault(thing.label, len(labels)) for thing in objects], dtype=np.int64)
+        self._origin = (np.array(extent) if extent else ends[0] + ends[1]) / 2
+        boxes, heights = self._moved(corners).reshape(-1, 4), _heights(scene)
+        if self.space == "image":  # where y is turned over
+            boxes[:, 1::2] = boxes[:, 3::-2]
 
-        # x comes last, and by its size first, so that a mirrored scene keeps its order.
-        order = np.lexsort((x0, abs(x0 + x1), top, bottom, x1 - x0, y1, y0, label))
-        self.positions: Ints = np.array(given, dtype=np.intp)[order]
-        self.objects = [objects[place] for place in order.tolist()]
-        self._shapes = shapes[order]
+        order = _in_order(scene.objects, boxes, heights)
+        self.positions: Ints = np.array(order, dtype=np.intp)
+        self.objects = [scene.objects[position] for position in order]
+        self.labels = [thing.label for thing in self.objects]
+        self._shapes = scene.footprints[self.positions]
         self._valid: NDArray[np.object_] | None = None
-        self.traits = [_traits(thing.label, self.space) for thing in self.objects]
-        blanks = bytearray().join([_blank(thing.label, self.space) for thing in self.objects])
-        self.things: Records = np.frombuffer(blanks, THING)
-        columns = {"x0": x0, "y0": y0, "x1": x1, "y1": y1, "bottom": bottom, "top": top, "label": label}
-        for name, column in columns.items():
-            self.things[name] = column[order]
-        self.things["measured"] = [self.space == "room" and bool(thing.z) for thing in self.objects]
-        self.things["front"] = [
-            0 if thing.front is None else direction(thing.front) for thing in self.objects
-        ]
+        self._record_objects()
         self._number_regions()
-        turn = self._measure()
+        areas = np.where(shapely.get_num_geometries(self._shapes) == 1, shapely.area(self._shapes), np.nan)
+        self.upright = _measure_boxes(self.things, self.positions, boxes, heights, areas)
+        turn = 1 + 0j if self.upright else self._measure_shapes()
         self.covered = self._cover() if self.space == "map" else {}
-        span = math.hypot(x1.max() - x0.min(), y1.max() - y0.min()) if self.n else 0.0
+        (left, low), (right, high) = self._moved(ends).tolist()
+        span = math.hypot(right - left, high - low)
         self.unit = self._unit(span)
         poses = (*self._posed(scene.viewpoint), *self._posed(scene.addressee))
         self.frame: Records = np.array(
@@ -177,13 +158,28 @@ class Geometry:
         return self._valid
 
     def _moved(self, points: Floats) -> Floats:
-        moved: Floats = (points - self._origin) * (1, self._flip)
+        moved: Floats = points - self._origin
+        if self.space == "image":  # so that y points up there too
+            moved[..., 1] *= -1
         return moved.round(DECIMALS)
 
     def _posed(self, pose: Pose | None) -> tuple[complex, complex]:
         if pose is None or self.space == "image":
             return 0j, 0j
         return complex(*self._moved(np.array(pose.position[:2]))), direction(pose.heading)
+
+    def _record_objects(self) -> None:
+        """Start `things` and `traits` with what needs no measuring."""
+        blanks = [_blank(label, self.space) for label in self.labels]
+        self.traits = [own for own, _ in blanks]
+        self.things: Records = np.frombuffer(bytearray().join([record for _, record in blanks]), THING)
+        numbers: dict[str, int] = {}
+        self.things["label"] = [numbers.setdefault(label, len(numbers)) for label in self.labels]
+        if self.space == "room":
+            self.things["measured"] = [thing.z is not None for thing in self.objects]
+        self.things["front"] = [
+            0j if each.front is None else direction(float(each.front)) for each in self.objects
+        ]
 
     def _number_regions(self) -> None:
         if not any(thing.region for thing in self.objects):
@@ -211,31 +207,21 @@ class Geometry:
             things["presumed"][g] = -1 if floors[1:] else numbers[floors[0],]
         return covered
 
-    def _measure(self) -> complex:
-        """Fill in centre, area, axis, length, width and size. Returns the way that the walls run."""
-        things, turn = self.things, 1 + 0j
-        wide, deep = things["x1"] - things["x0"], things["y1"] - things["y0"]
-        centre = things["x0"] + wide / 2 + 1j * (things["y0"] + deep / 2)
-        axis, length, width = np.where(wide >= deep, 1, 1j), np.maximum(wide, deep), np.minimum(wide, deep)
-        area = shapely.area(self._shapes)
-        upright = abs(area - wide * deep) <= 2 * 10.0**-DECIMALS * (wide + deep)
-        upright &= shapely.get_num_geometries(self._shapes) == 1
-        area = wide * deep
-        if not upright.all():
-            others = np.flatnonzero(~upright)
-            shapes = self.shapes[others]
-            area[others] = shapely.area(shapes)
-            centre[others] = (shapely.get_coordinates(shapely.centroid(shapes)) @ (1, 1j)).round(DECIMALS)
-            if self.space != "image":
-                axis[others], length[others], width[others] = _sides(shapes)
-            if self.space == "room":
-                weights = length * np.where(things["shell"], 100, 1)
-                turn = complex(np.exp(0.25j * np.angle((weights * axis**4).sum())))
-        size = np.sqrt(length * np.maximum(width, height := things["top"] - things["bottom"]))
-        measures = {"centre": centre, "axis": axis, "length": length, "width": width, "area": area}
-        for name, column in (measures | {"upright": upright, "size": size, "height": height}).items():
-            things[name] = column
-        return turn
+    def _measure_shapes(self) -> complex:
+        """Correct the measures of the footprints that are not upright. Returns the way that the walls run."""
+        things = self.things
+        others = np.flatnonzero(~things["upright"])
+        shapes = self.shapes[others]
+        things["area"][others] = shapely.area(shapes)
+        centres = shapely.get_coordinates(shapely.centroid(shapes)) @ (1, 1j)
+        things["centre"][others] = centres.round(DECIMALS)
+        if self.space != "image":
+            things["axis"][others], things["length"][others], things["width"][others] = _sides(shapes)
+            things["size"] = np.sqrt(things["length"] * np.maximum(things["width"], things["height"]))
+        if self.space != "room":
+            return 1 + 0j
+        weights = things["length"] * np.where(things["shell"], 100, 1)
+        return complex(np.exp(0.25j * np.angle((weights * things["axis"] ** 4).sum())))
 
     def _unit(self, span: float) -> float:
         """The size of a typical object: the length that every threshold is a multiple of."""
@@ -247,25 +233,56 @@ class Geometry:
         return float(typical or spacing or 1.0)
 
 
-def _identity(thing: Object) -> tuple[object, ...]:
-    return thing.label, thing.name or "", thing.color or "", thing.attributes, thing.regions
+def _heights(scene: Scene) -> Floats:
+    """(objects, 2): each bottom and top, from the ground. What has no height lies there."""
+    if scene.space != "room":
+        return np.zeros((len(scene.objects), 2))
+    # A floor may be a thick slab, so it is its top that counts.
+    grounds = [g.z[traits(g.label) & _FLOOR > 0] for g in scene.objects if g.z is not None]
+    ground = min(grounds, default=0.0)
+    ends = [end - ground for g in scene.objects for end in ((ground, ground) if g.z is None else g.z)]
+    return np.array(ends, float).reshape(-1, 2).round(DECIMALS)
+
+
+def _in_order(objects: Sequence[Object], boxes: Floats, heights: Floats) -> list[int]:
+    """Positions by label, by place and then by looks. x comes last, by its size first, so a mirror keeps the order."""
+    keys = [
+        (g.label, y0, y1, x1 - x0, z, abs(x0 + x1), x0, g.name or "", g.color or "", g.attributes, g.regions)
+        for g, (x0, y0, x1, y1), z in zip(objects, boxes.tolist(), heights.tolist(), strict=True)
+    ]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+@kernel
+def _measure_boxes(things: Records, positions: Ints, boxes: Floats, heights: Floats, areas: Floats) -> bool:
+    """Measure each object as if it filled its bounds, and return whether all do. `areas` are the footprints'."""
+    upright = True
+    for number in range(len(things)):
+        g, row = things[number], positions[number]
+        g.x0, g.y0, g.x1, g.y1 = boxes[row, 0], boxes[row, 1], boxes[row, 2], boxes[row, 3]
+        g.bottom, g.top = heights[row, 0], heights[row, 1]
+        wide, deep = g.x1 - g.x0, g.y1 - g.y0
+        g.centre, g.height, g.area = complex(g.x0 + wide / 2, g.y0 + deep / 2), g.top - g.bottom, wide * deep
+        g.axis, g.length, g.width = (1 + 0j, wide, deep) if wide >= deep else (1j, deep, wide)
+        g.size = math.sqrt(g.length * max(g.width, g.height))
+        g.upright = abs(areas[number] - g.area) <= 2 * _ROUNDING * (wide + deep)
+        upright &= g.upright
+    return upright
 
 
 @lru_cache(maxsize=LABELS)
-def _traits(label: str, space: Space) -> int:
-    return traits(label) & (_ON_MAPS if space == "map" else ~_ONLY_ON_MAPS).value
+def _blank(label: str, space: Space) -> tuple[int, bytes]:
+    """The traits that a label has in a space, and a record that holds only what follows from the label."""
+    own = traits(label) & (_ON_MAPS if space == "map" else ~_ONLY_ON_MAPS).value
+    return own, _record(own, space, label.startswith(("crowd of ", "group of ")))
 
 
-@lru_cache(maxsize=LABELS)
-def _blank(label: str, space: Space) -> bytes:
-    """A record that holds only what follows from the label."""
-    thing, own = np.zeros(1, THING), _traits(label, space)
+@cache
+def _record(own: int, space: Space, crowd: bool) -> bytes:
+    thing = np.zeros(1, THING)
     for name, bits in _TRAITS.items():
         thing[name] = bool(own & bits)
-    thing["space"], thing["crowd"] = (
-        get_args(Space).index(space),
-        label.startswith(("crowd of ", "group of ")),
-    )
+    thing["space"], thing["crowd"] = get_args(Space).index(space), crowd
     return thing.tobytes()
 
 

@@ -99,8 +99,10 @@ def decode_each(text: str | bytes | msgspec.Raw, type: type[T]) -> Sequence[T | 
 
 def skip_malformed(entries: Entries, items: Sequence[T | msgspec.ValidationError]) -> list[tuple[str, T]]:
     """The items that were decoded, each after its id. The others are counted."""
+    decoded = []
     for id, item in zip(entries.ids, items, strict=True):
         if isinstance(item, msgspec.ValidationError):
             entries.skip(f"a malformed entry ({item})", f"object {id!r}: {item}")
-    pairs = zip(entries.ids, items, strict=True)
-    return [(id, item) for id, item in pairs if not isinstance(item, msgspec.ValidationError)]
+        else:
+            decoded.append((id, item))
+    return decoded

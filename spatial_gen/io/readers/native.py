@@ -7,7 +7,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 import msgspec
 import shapely
 
-from spatial_gen.errors import InputError
+from spatial_gen.errors import InputError, check_type
 from spatial_gen.io.files import decode_json
 from spatial_gen.io.readers import geometry, words
 from spatial_gen.io.readers.draft import Draft, Reading
@@ -172,8 +172,7 @@ def _shapes(listed: list[tuple[str, _Object]]) -> tuple[list[shapely.Geometry], 
 
 def scene_to_json(scene: Scene) -> dict[str, Any]:
     """A scene in the native format, ready for `json.dumps`. Footprints are WKT, which loses nothing."""
-    if not isinstance(scene, Scene):
-        raise InputError(f"expected a Scene, got {scene!r:.80}")
+    check_type("the scene", scene, Scene, "load")
     assigned = [thing.id for thing in scene.objects if thing.id in scene.assigned_ids]
     footprints = shapely.to_wkt([thing.footprint for thing in scene.objects], rounding_precision=-1)
     objects = [
