@@ -111,8 +111,8 @@ def _strays(listener: Listener, said: object, candidates: Ints, g: int) -> bool:
     if not (isinstance(said, Phrase) and said.cue == STEPS and said.rank > 1):
         return False
     objects, marks = listener.index.objects, replace(listener, absent=[]).denote(said.landmarks[0]).fitting
-    end = objects[g].footprint.centroid
-    start = min((objects[h].footprint.centroid for h in marks), key=end.distance, default=end)
+    end = shapely.centroid(objects[g].footprint)
+    start = min((shapely.centroid(objects[h].footprint) for h in marks), key=end.distance, default=end)
     line, slack = shapely.LineString([start, end]), listener.index.things["length"][g] / 2
     footprints = [objects[h].footprint for h in candidates if h not in marks]
     return bool(shapely.dwithin(footprints, line, slack).sum() != said.rank)
@@ -152,7 +152,7 @@ def _is_near_miss(listener: Listener, said: object, g: int) -> bool:
     landmarks = aside.denote(said.landmarks[0]).fitting
     things = listener.index.things
     return any(
-        listener.index.objects[g].footprint.distance(listener.index.objects[h].footprint)
+        shapely.distance(listener.index.objects[g].footprint, listener.index.objects[h].footprint)
         <= ROUGH * things["scale"][[g, h]].max()
         for h in landmarks
     )

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import shapely
 from msgspec.structs import replace
 
 from spatial_gen.english.tree import SOMETHING, Noun, Utterance
@@ -111,4 +112,4 @@ def _meant(index: Index, landmark: Utterance, taken: list[int]) -> int | None:
         return index.number[landmark.referent]
     fitting = [h for h in Listener(index, None).denote(landmark).fitting.tolist() if h not in taken]
     target = index.objects[taken[0]].footprint
-    return min(fitting, key=lambda h: target.distance(index.objects[h].footprint), default=None)
+    return min(fitting, key=lambda h: shapely.distance(target, index.objects[h].footprint), default=None)
