@@ -248,6 +248,7 @@ class Language:
                     if self.level(tree := tree_of(noun, option), g) == CLEAR:
                         names.setdefault(frozenset(self.fitting(tree)), []).append(option)
         for options in names.values():
+            options = [each for each in options if not is_sided(each.said[0])] or options
             yield from (each for each in options if each.said[0].rank == min(o.said[0].rank for o in options))
 
     def axes(self, way):
@@ -306,12 +307,9 @@ class Language:
             yield self.combined(Option((said,), 1 + turns, own, view=view), landmark, Option())
 
     def is_circular(self, landmark, g):
-        """A landmark is not picked out by way of the target's own kind or, in a picture, from among that kind."""
-        if (
-            self.space == "image"
-            and landmark.tree.size
-            and self.objects[landmark.one].label == self.objects[g].label
-        ):
+        """A landmark is not picked out by way of the target's own kind or, by a ranking or in a picture, from that kind."""
+        is_slow = landmark.tree.size and (self.space == "image" or "ranks" in landmark.phrase.tags)
+        if is_slow and self.objects[landmark.one].label == self.objects[g].label:
             return True
         if not landmark.tree.relations:
             return False
@@ -373,7 +371,7 @@ class Language:
             return
         if side and (not scattered or (comparison.way.imag and count < 4)):
             return
-        most = min(most, 1) if group.tags & {"sideways", "upward"} else most
+        most = 1 if group.tags & {"sideways", "upward"} or (group.said and comparison.personal) else most
         halfway = (count + 1) // 2
         along_a_row = is_sided(Modifier("comparison", comparison.name)) and "row" in group.tags
         for rank in range(1, min(most, max(halfway, min(4, count - 1)) if along_a_row else halfway) + 1):

@@ -148,3 +148,24 @@ def test_a_row_that_noise_has_blurred_is_guessed_and_not_acted_on():
     }.items():
         heard = resolve(scene, text)
         assert (heard.best, heard.verdict) == (meant, "unsure")
+
+
+@pytest.mark.parametrize("front", [None, 90, 270])
+def test_the_front_row_of_desks_is_by_the_board_whichever_side_is_their_front(front):
+    desks = [
+        thing(f"{r}{place}", "desk", 1.5 + 1.2 * place, 6 - 1.5 * r, (0.9, 0.5, 0.75), front=front)
+        for r in range(3)
+        for place in range(3)
+    ]
+    scene = Scene("s", [*walls(6, 8), thing("board", "whiteboard", 3, 7.97, (3, 0.05, 1.2), 1), *desks])
+    assert fitting(scene, "the desk in the front row") == row(0, 3)
+
+
+def test_a_row_has_one_name():
+    assert not [text for text in unique_texts(classroom(7.97)) if "far row" in text or "near row" in text]
+
+
+def test_a_long_table_has_a_near_side_for_someone_who_stands_close_to_it():
+    seats = [chair(f"{r}{place}", 0.8 * place - 1.6, 1.6 * r - 0.8) for r in range(2) for place in range(5)]
+    scene = Scene("s", [thing("t", "table", 0, 0, (4, 1.2, 0.75)), *seats], viewpoint=Pose((0, -2.5), 90))
+    assert unique_texts(scene)["on the near side of the table, the second chair from the left"] == "01"

@@ -46,6 +46,7 @@ MOST_MEMBERS = 40  # among more objects than this, a text cannot leave its group
 ASKEW = (
     0.3  # what doubt about one's heading does to a position, for each unit that it is off the group's middle
 )
+ONE_MAKE = 7  # seats, so many of which differ in size or shade mostly by how they were measured
 LEVEL_WITH = 0.1  # steps of height, within which things lie side by side
 
 _ALL = -1  # the first part; then come each cluster, the prominent ones, and those with each label
@@ -105,6 +106,12 @@ def comparison(
                     row.lead = (
                         lead * least / (EYE * things[group.objects[0]].unit) / (1 + (row.entry == MIDDLE))
                     )
+                elif (
+                    row.entry < ELEVATION
+                    and things[members[0]].seat
+                    and things[members[0]].namesakes >= ONE_MAKE
+                ):
+                    row.lead = lead
                 if (
                     winner >= 0
                     and standings[winner].level == CLEAR

@@ -12,7 +12,7 @@ from spatial_gen.world.index import World
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.pairs import find, item_of
 from spatial_gen.world.rooms import OFF_CENTRE
-from spatial_gen.world.things import IMAGE, ROOM, dot, norm, together, toward
+from spatial_gen.world.things import IMAGE, ROOM, dot, norm, reach, together, toward
 
 # A relation's `entry` is a column of `World.truths`, or one of these.
 BY_VIEWER, BY_LANDMARK, BY_COMPASS, WITHIN, AS_FAR_AS = range(-1, -6, -1)
@@ -107,9 +107,8 @@ def _level(row: Record, sights: Records, g: Record, h: Record, p: Record, tabula
         for which in range(len(sights)):
             sight = sights[which]
             heading = _heading(sight, h)
-            at_it = (
-                sight.posed and h.space == ROOM and norm(h.centre - sight.spot) <= h.length
-            )  # as in a doorway
+            within = reach(h, heading) if row.lined else h.length  # as in a doorway
+            at_it = sight.posed and h.space == ROOM and norm(h.centre - sight.spot) <= within
             sure = (
                 len(sights) == 1
                 and sight.settled

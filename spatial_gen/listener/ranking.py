@@ -65,6 +65,8 @@ def ranking(world: World, row: Record, group: Members, mark: Members, work: Work
             row.lead = (
                 lead * DISTANCE_STEP * math.exp(abs(readings[OTHER, winner]) * DISTANCE_STEP) / (1.3 * EYE)
             )
+            if row.sign < 0 or row.rank > 1:  # the eye must measure several long ways against each other
+                row.lead = min(row.lead, lead)
         if len(out.theta):
             stand(readings, THIRD, size, standings, row.rank, work.places)
         for answer in range(len(out.levels)):

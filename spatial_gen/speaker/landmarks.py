@@ -130,7 +130,7 @@ class BareMarks:
 
 
 def largest_fixtures(index: Index, bare: BareMarks) -> tuple[Sets, Records]:
-    """What a crowd may face where no noun alone will do: "the larger window", or bookcase. They are marks and their parts."""
+    """Marks and their parts, for a crowd to face where no noun alone will do: "the larger window"."""
     trees, objects = [], []
     for noun in dict.fromkeys(bare.nouns[1:]):
         members = index.kept(literal_members, noun)

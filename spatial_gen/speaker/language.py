@@ -39,6 +39,8 @@ CHAIN_EFFORT = 5  # a comparison that rests on another
 COUNTED_AT_A_GLANCE = 3  # places along a row for each unit of effort
 # Only in the listener's slips:
 NEAR_TIE_EFFORT = 30  # a comparison with no lead at all
+MEASURING_EFFORT = 6  # ranking distances along a row, where people point to an end
+KINDRED_EFFORT = 8  # singling out one look-alike in order to find another
 ROW_EFFORT = 3  # seeing where a row begins and ends, which a table's side shows at once
 
 # A part's `slots` say what kind of phrase it makes. Two phrases in one utterance may share none of the first eight.
@@ -245,6 +247,7 @@ def _comparison_terms(space: Space, said: Modifier, sided: bool) -> _Terms:
         slots |= (
             SIDEWAYS | UPWARD if comparison.measure else SIDEWAYS * bool(way.imag) | UPWARD * bool(way.real)
         )
+    needs |= WHOLE * (comparison.personal and said.rank > 1)
     if comparison.of_two != comparison.wording and said.rank == 1:
         fewest = 2 if said.comparative else 3  # "the larger" of two, and "the largest" of more
     elif comparison.lined:

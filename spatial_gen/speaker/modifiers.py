@@ -49,7 +49,8 @@ def row_modifiers(index: Index, members: set[int], heading: complex) -> list[Mod
             if grid.has_middle and ranks == (2, 2):
                 own.add((MIDDLE_ROW, 1))
             elif sure := [ranks[end] for end in (0, 1) if ranks[end] <= grid.sure[end]]:
-                own |= {(name, ranks[end]) for name, end in grid.names(heading) if ranks[end] == min(sure)}
+                names = grid.names(0j if grid.ends else heading)  # a front row is not also "the far row"
+                own |= {(name, ranks[end]) for name, end in names if ranks[end] == min(sure)}
     return [_modifier("place", name, rank) for name, rank in sorted(own)]
 
 

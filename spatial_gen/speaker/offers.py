@@ -21,11 +21,12 @@ from spatial_gen.speaker.language import (
     GROUPS,
     IDENTIFIED,
     KINDRED,
+    KINDRED_EFFORT,
     LIKELIEST,
+    MEASURING_EFFORT,
     NEAR_TIE_EFFORT,
     NONE,
     PROMINENT,
-    RANKING_EFFORT,
     RANKS,
     ROW_EFFORT,
     ROW_SLOT,
@@ -216,6 +217,10 @@ def _suits(things: Records, target: Record, witness: int, t: Record, m: Record) 
             return False  # nor "the toothbrush next to the rightmost toothbrush"
     if target.space == MAP and m.inner >= 0 and not _on_its_floor(target, things[m.inner]):
         return False  # a lift's landmark may be on another of its floors
+    if m.slots & RANKS and things[m.about].label == target.label:
+        return (
+            False  # "the chair next to the chair that is farthest from the door" is two searches of one crowd
+        )
     # It is not picked out by the target's own kind, and is not of that kind if the phrase ranks.
     named = m.inner if m.inner >= 0 or not t.slots & RANKS else m.about
     return bool(named < 0 or things[named].label != target.label)
@@ -284,8 +289,9 @@ def enter(
         option.slots |= KINDRED * (row.witness >= 0 and things[row.witness].label == target.label)
         doubt = NEAR_TIE_EFFORT * math.exp(-row.lead * row.lead / 4) if row.lead > 0 else 0.0
         if t.slots & RANKS and g.slots & ROW_SLOT:  # along a row, people point to an end and measure nothing
-            doubt += RANKING_EFFORT
+            doubt += MEASURING_EFFORT
         doubt += ROW_EFFORT * (row.kind == PLAIN and t.slots & ROW_SLOT != 0)
+        doubt += KINDRED_EFFORT * (m.size > 0 and option.slots & KINDRED != 0)
         option.chance = math.log(weights[number] + 1e-300) + t.score
         option.score = m.score - rules.slip * (option.effort - option.size + doubt)
         if within >= 0:

@@ -163,7 +163,9 @@ def _lines(own: Records, things: Records, frame: Record) -> Iterator[Grid]:
             continue
         grid = Grid([line.members for line in lines], [line.strays for line in lines], (0, 0), across)
         if len(main) > 1 and not others:
-            if not faces:
+            if own[0]["table"]:  # a desk's front may be either of its long sides
+                ahead = _audience(own, grid, things)
+            elif not faces:
                 ahead = _audience(own, grid, things) if own[0]["seat"] else -frame["viewer_heading"]
             if abs(along := (ahead * across.conjugate()).real) > SQUARE:
                 grid = grid._replace(ends=_FACING if along < 0 else _FACING[::-1])
