@@ -27,6 +27,11 @@ def record_type(**fields_by_type: str) -> np.dtype[np.void]:
     )
 
 
+def record(kind: np.dtype[np.void], *fields: float) -> Records:
+    """An array of one record."""
+    return np.array([fields], kind)
+
+
 def joined(*records: Records, room: int = 0) -> Records:
     """Several times as quick as numpy's own, which checks the fields one by one. `room` is for more, left blank."""
     kind = records[0].dtype

@@ -1,7 +1,8 @@
 """The loops over objects and pairs are plain Python that numba compiles once and keeps on disk.
 
 A `kernel` is called from Python, and a `step` only from compiled code. Neither allocates: the caller passes every
-array, which spares the counting of references. Compiling takes longer the more deeply steps call steps.
+array, which spares the counting of references. Compiling takes longer the more deeply steps call steps, and
+fails on `:=`.
 """
 
 import atexit
@@ -28,7 +29,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent
 _CONFIG: Any = numba.config  # whose settings are made at run time
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True, "no_rewrites": True,
+    "no_rewrites": True,
+}
 _DELEGATED, _HELPING = ("weigh_rows", "search"), "SPATIAL_GEN_PRECOMPILING"
 _CONSTANTS = ("levels", "language")  # modules that compile nothing, but whose numbers are compiled in
 
@@ -85,6 +91,11 @@ def inlined(function: Function) -> Function:
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
+def summing(function: Function) -> Function:
+    """A step that may add in any order, and so several numbers at a time."""
+    return register_jitable(fastmath={"reassoc"}, **_OPTIONS)(function)
+
+
 def switch(steps: Sequence[Callable[..., Any] | None]) -> Callable[..., Any]:
     """A step that calls the one numbered by its first argument, so that a catalogue can hold compiled functions."""
     scope: dict[str, Any] = {f"step_{number}": each for number, each in enumerate(steps) if each}
@@ -102,7 +113,7 @@ def switch(steps: Sequence[Callable[..., Any] | None]) -> Callable[..., Any]:
 @cache
 def _cache_folder() -> str:
     """One for each state of the source, since numba would not notice a change to a step in another file."""
-    digest = 0
+    digest = zlib.crc32(Path(__file__).read_bytes())
     for package in ("world", "listener", "speaker"):
         for path in sorted((_PACKAGE / package).glob("*.py")):
             if b"spatial_gen.compiled" in (source := path.read_bytes()) or path.stem in _CONSTANTS:

@@ -307,7 +307,7 @@ class Language:
             yield self.combined(Option((said,), 1 + turns, own, view=view), landmark, Option())
 
     def is_circular(self, landmark, g):
-        """A landmark is not picked out by way of the target's own kind or, by a ranking or in a picture, from that kind."""
+        """No landmark is picked out by way of the target's kind or, by a ranking or in a picture, from it."""
         is_slow = landmark.tree.size and (self.space == "image" or "ranks" in landmark.phrase.tags)
         if is_slow and self.objects[landmark.one].label == self.objects[g].label:
             return True

@@ -12,7 +12,7 @@ from spatial_gen.listener import features
 from spatial_gen.listener.features import squash
 from spatial_gen.listener.limits import ELEVATION, can_follow
 from spatial_gen.listener.prominence import is_prominent, skip_specks
-from spatial_gen.listener.rows import ALONG_SIGHT, MIDDLE, Answers, Members, Workspace, profile_weight, weight
+from spatial_gen.listener.rows import ALONG_SIGHT, MIDDLE, Answers, Members, Workspace, logit, weight
 from spatial_gen.listener.sights import (
     FACING_THE_GROUP,
     FROM_A_DOOR,
@@ -160,7 +160,7 @@ def comparison(
                         phi, _PROFILE, _COMPARISON, out.theta, out.tape, answer, -1, -1
                     )
     for answer in range(len(out.weights)):
-        out.weights[answer] *= profile_weight(work.profile, group.objects[out.first + answer], out.theta)
+        out.weights[answer] *= math.exp(logit(out.theta, work.profile[group.objects[out.first + answer]]))
 
 
 @step

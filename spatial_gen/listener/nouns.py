@@ -5,14 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from spatial_gen.arrays import Floats
+from spatial_gen.arrays import Floats, Ints, Records, record_type
+from spatial_gen.compiled import kernel
 from spatial_gen.english.tree import SOMETHING, Noun
 from spatial_gen.lexicon import LABELS, concept, lookalikes, name_key, short_name, signs, stand_ins
 from spatial_gen.listener import features
 from spatial_gen.listener.features import Keys, keys_of
 from spatial_gen.listener.model import Model
 from spatial_gen.listener.profile import profile_of
-from spatial_gen.listener.rows import Sets, normalize_sets
+from spatial_gen.listener.rows import Sets, logit
 from spatial_gen.world.colors import BASIC
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, HOLDS, UNKNOWN
@@ -21,7 +22,11 @@ from spatial_gen.world.traits import Trait, traits
 
 # What a noun is doing: a landmark's, or a head's with or without more said of it.
 LANDMARK, BARE, DESCRIBED = "landmark", "bare", "described"
-_OWN = len(features.NOUN) - len(features.PROFILE)
+_PROFILE = len(features.PROFILE)
+# Compiled code compares words by their hashes. A noun is `counted` if more is said, which shows that it is not enough.
+_NOUN = record_type(**{f"{len(features.NOUN)}f8": "theta"}, i8="word sense", b1="counted")
+_UNWEIGHTED = bytes(_NOUN.itemsize)
+_LABEL = record_type(i8="word sense", b1="vague")
 _VAGUE = (Trait.VAGUE | Trait.TRIM | Trait.SHELL).value
 
 
@@ -81,49 +86,67 @@ def _shown_by(index: Index, noun: Noun) -> dict[int, int]:
     return dict.fromkeys(sorted(index.of_kinds(signs(noun.word))), DOUBTFUL) if noun.kind == "class" else {}
 
 
-def denote_nouns(index: Index, model: Model | None, *used: tuple[Noun, str]) -> tuple[Sets, Floats]:
-    """p(g | N) for each noun in its use, and the `NOUN` features of the entries of those that fit several objects."""
+def denote_nouns(
+    index: Index, model: Model | None, *used: tuple[Noun, str], taping: bool = False
+) -> tuple[Sets, Floats]:
+    """p(g | N) for each noun in its use and, if `taping`, the `NOUN` features of each entry."""
     objects: list[int] = []
     levels: list[int] = []
-    several: list[int] = []
-    starts, own, thetas = [0], [], []
-    labels, counts = index.labels, index.label_counts
+    starts, records = [0], []
     for noun, use in used:
         fit = index.kept(fitted, noun) or (_shown_by(index, noun) if use == LANDMARK else {})
-        if len(fit) > 1 and model:
-            several += range(len(objects), len(objects) + len(fit))
-            counted = use == DESCRIBED
-            own += [_features(noun, labels[g], level, counts[g] * counted) for g, level in fit.items()]
-            thetas.append(model.kept(_theta, index.space, noun, use) * len(fit))
         objects += fit
         levels += fit.values()
         starts.append(len(objects))
-    sets = Sets(
-        np.array(starts),
-        np.array(objects, dtype=np.intp),
-        np.array(levels, dtype=np.uint8),
-        np.ones(len(objects)),
+        records.append(model.kept(_noun_record, index.space, noun, use) if model else _UNWEIGHTED)
+    count = len(objects)
+    sets = Sets(np.array(starts), np.array(objects, np.intp), np.array(levels, np.uint8), np.empty(count))
+    phi, nouns = (
+        np.empty((count if taping else 1, len(features.NOUN))),
+        np.frombuffer(b"".join(records), _NOUN),
     )
-    phi = np.zeros((0, len(features.NOUN)))
-    if own:
-        profile = index.kept(profile_of).take(sets.objects.take(entries := np.array(several)), axis=0)
-        phi = np.concatenate([profile, np.frombuffer(b"".join(own)).reshape(-1, _OWN)], axis=1)
-        sets.shares[entries] = np.exp(np.vecdot(phi, np.frombuffer(b"".join(thetas)).reshape(phi.shape)))
-    normalize_sets(sets, DOUBTFUL if model else UNKNOWN)
+    _share(sets, nouns, *index.kept(_labelling), DOUBTFUL if model else UNKNOWN, phi)
     return sets, phi
 
 
-def _theta(model: Model, space: Space, noun: Noun, use: str) -> bytes:
-    return model.theta("listener", (noun_keys(space, noun, use),), features.NOUN).tobytes()
+@kernel
+def _share(
+    sets: Sets, nouns: Records, labels: Records, counts: Ints, profile: Floats, least: int, phi: Floats
+) -> None:
+    """Fill in the shares, which go to the entries of at least that level. `phi` has one line, or one for each."""
+    for number in range(len(nouns)):
+        noun, total = nouns[number], 1e-300
+        for entry in range(sets.starts[number], sets.starts[number + 1]):
+            g, level, own = sets.objects[entry], sets.levels[entry], phi[min(entry, len(phi) - 1)]
+            for feature in range(_PROFILE):
+                own[feature] = profile[g, feature]
+            own[_PROFILE], own[_PROFILE + 1] = labels[g].word == noun.word, labels[g].sense == noun.sense
+            own[_PROFILE + 2], own[_PROFILE + 3] = level >= HOLDS, noun.counted and counts[g] == 1
+            own[_PROFILE + 4] = math.log(counts[g]) if noun.counted else 0.0
+            own[_PROFILE + 5] = labels[g].vague or level == UNKNOWN
+            sets.shares[entry] = math.exp(logit(noun.theta, own)) * (level >= least)
+            total += sets.shares[entry]
+        for entry in range(sets.starts[number], sets.starts[number + 1]):
+            sets.shares[entry] /= total
+
+
+def _noun_record(model: Model, space: Space, noun: Noun, use: str) -> bytes:
+    record, is_vague = np.zeros(1, _NOUN), _sense(noun) == SOMETHING.word
+    record["word"], record["sense"] = -1 if is_vague else hash(noun.word), hash(_sense(noun))
+    record["counted"] = use == DESCRIBED and noun.kind == "class" and not is_vague
+    record["theta"] = model.theta("listener", (noun_keys(space, noun, use),), features.NOUN)
+    return record.tobytes()
+
+
+def _labelling(index: Index) -> tuple[Records, Ints, Floats]:
+    """For each object, its `_LABEL`, how many have that label, and its profile."""
+    labels = np.frombuffer(b"".join(map(_label_record, index.labels)), _LABEL)
+    return labels, np.array(index.label_counts, np.int64), index.kept(profile_of)
 
 
 @lru_cache(maxsize=LABELS)
-def _features(noun: Noun, label: str, level: int, count: int) -> bytes:
-    """Those after the profile. `count` is of the label if more is said, which shows that the noun is not enough."""
-    sense, vague = _sense(noun), bool(traits(label) & _VAGUE) or level == UNKNOWN
-    count *= noun.kind == "class" and sense != SOMETHING.word
-    wording = label == noun.word and sense != SOMETHING.word, _sense(Noun(label)) == sense, level >= HOLDS
-    return np.array([*wording, count == 1, math.log(count or 1), vague]).tobytes()
+def _label_record(label: str) -> bytes:
+    return np.array((hash(label), hash(_sense(Noun(label))), traits(label) & _VAGUE != 0), _LABEL).tobytes()
 
 
 @lru_cache(maxsize=LABELS)

@@ -6,7 +6,7 @@ from spatial_gen.arrays import Floats, Ints, Record, Records
 from spatial_gen.compiled import step
 from spatial_gen.listener import features
 from spatial_gen.listener.features import pair_features, squash
-from spatial_gen.listener.rows import Answers, Members, profile_weight, weight
+from spatial_gen.listener.rows import Answers, Members, logit, weight
 from spatial_gen.world import directions, nearness
 from spatial_gen.world.index import World
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, UNKNOWN
@@ -39,7 +39,7 @@ def plain(row: Record, figures: Ints, mark: Members, profile: Floats, phi: Float
             phi[_PROFILE], phi[_PROFILE + 1], phi[_PROFILE + 2] = 1.0, level == CLEAR, level >= HOLDS
             phi[_PROFILE + 3], phi[_PROFILE + 4] = abs(unlikeness), unlikeness < 0 and level == CLEAR
             own = weight(phi, _PROFILE, _PLAIN, out.theta, out.tape, i, -1, -1)
-            out.weights[i] = own * profile_weight(profile, g, out.theta)
+            out.weights[i] = own * math.exp(logit(out.theta, profile[g]))
 
 
 @step
@@ -54,7 +54,9 @@ def relation(
             j = tried
             if len(mark.objects) > neighbours:  # of a great many landmarks, those within its reach
                 j = find(mark.objects, 0, len(mark.objects), world.figures[starts[figure] + tried])
-            item = item_of(starts, world.figures, figure, mark.objects[j]) if j >= 0 else -1
+            if j < 0 or mark.levels[j] < row.least:
+                continue
+            item = item_of(starts, world.figures, figure, mark.objects[j])
             if item < 0:
                 continue
             landmark = mark.objects[j]
@@ -73,7 +75,7 @@ def relation(
                         and _level(row, sights, things[rival], h, world.pairs[other], tabulated) >= UNKNOWN
                     )
                 out.weights[i] += mark.shares[j] / max(holders, 1)
-            elif len(out.weights) and len(out.theta) and (own > FALSE or row.soft):
+            elif len(out.weights) and len(out.theta) and (own > FALSE or row.soft) and own >= row.least:
                 for feature in range(_RELATION):
                     phi[feature] = feature == _PAIR - 1
                 if figure != landmark:
@@ -151,10 +153,9 @@ def _aim(phi: Floats, way: complex, sights: Records, g: Record, h: Record) -> No
             halfway = (g.centre + h.centre) * 0.5 - h.middle
             heading = -h.front if frame == 2 else g.heading if frame == 3 else toward(halfway)
         along = dot(offset, heading * way)
-        phi[_PAIR + 4 + frame], phi[_PAIR + 4 + _FRAMES + frame] = (
-            along / (norm(offset) + 0.1),
-            squash(2 * along),
-        )
+        if along != 0:
+            phi[_PAIR + 4 + frame] = along / (norm(offset) + 0.1)
+            phi[_PAIR + 4 + _FRAMES + frame] = squash(2 * along)
 
 
 @step

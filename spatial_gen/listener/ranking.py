@@ -41,6 +41,8 @@ def ranking(world: World, row: Record, group: Members, mark: Members, work: Work
             if apart < least:
                 standings[i].nearest, least = j, apart
     for j in range(1 if row.plural else len(mark.objects)):
+        if mark.levels[j] < row.least and not row.plural:
+            continue
         if mark.levels[j] == DOUBTFUL and row.rank <= size and not (len(out.weights) or row.plural):
             for answer in range(len(out.levels)):  # whoever is nearest to a doubtful landmark, it is doubtful
                 if out.levels[answer] == FALSE and group.objects[out.first + answer] != mark.objects[j]:

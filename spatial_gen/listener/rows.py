@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spatial_gen.arrays import Bools, Floats, Ints, Levels, Records, record_type
-from spatial_gen.compiled import kernel, step
+from spatial_gen.compiled import step, summing
 from spatial_gen.listener import features
 from spatial_gen.listener.profile import profile_of
 from spatial_gen.world.groups import CLUSTER
@@ -38,6 +38,7 @@ MOST_CLUSTERS = 8
 # sight    the first of its `sights` lines of sight
 # keys     its row of theta
 # only     the one candidate that is asked about, or -1 for all; `witness` is set to the landmark that suits it best
+# least    the level below which a landmark adds nothing: a speaker means those that suit its target best
 # out      where its answers start; `source` is the row that it was copied from, for whoever copies rows
 # among    how many the text says that the object is one of
 # soft     it cannot be false; `plural`: its landmark is a group, of which the nearest counts
@@ -46,7 +47,7 @@ MOST_CLUSTERS = 8
 ROW = record_type(
     c16="way",
     f8="distance lead",
-    i8="kind entry sign rank group mark other sight sights keys only witness source out among",
+    i8="kind entry sign rank group mark other sight sights keys only least witness source out among",
     b1="soft plural lined",
 )
 # `kind` is a place in `features.SIGHTS`. `posed`: someone really stands at `spot`.
@@ -70,6 +71,20 @@ class Sets(NamedTuple):
     objects: Ints
     levels: Levels
     shares: Floats
+
+    @classmethod
+    def blank(cls, sets: int, entries: int) -> "Sets":
+        """Room for a compiled loop to write at most so many."""
+        return cls(
+            np.zeros(sets + 1, np.int64),
+            np.empty(entries, np.int64),
+            np.empty(entries, np.uint8),
+            np.empty(entries),
+        )
+
+    def first(self, count: int) -> "Sets":
+        end = self.starts[count]
+        return Sets(self.starts[: count + 1], self.objects[:end], self.levels[:end], self.shares[:end])
 
     def followed_by(self, more: "Sets") -> "Sets":
         return Sets(
@@ -157,16 +172,13 @@ def members_of(sets: Sets, number: int) -> Members:
     return Members(sets.objects[low:high], sets.levels[low:high], sets.shares[low:high])
 
 
-@kernel
-def normalize_sets(sets: Sets, least: int) -> None:
-    """Make each set's shares add up to one, over its entries of at least that level."""
-    for number in range(len(sets.starts) - 1):
-        total = 1e-300
-        for entry in range(sets.starts[number], sets.starts[number + 1]):
-            sets.shares[entry] *= sets.levels[entry] >= least
-            total += sets.shares[entry]
-        for entry in range(sets.starts[number], sets.starts[number + 1]):
-            sets.shares[entry] /= total
+@summing
+def logit(theta: Floats, phi: Floats) -> float:
+    """theta . phi over phi's features, within what `exp` can take."""
+    total = 0.0
+    for feature in range(len(phi)):
+        total += theta[feature] * phi[feature]
+    return min(max(total, -50.0), 50.0)
 
 
 @step
@@ -174,9 +186,6 @@ def weight(
     phi: Floats, first: int, last: int, theta: Floats, tape: Floats, answer: int, mark: int, other: int
 ) -> float:
     """exp(theta . phi) over the features from `first` up to `last`."""
-    logit = 0.0
-    for feature in range(first, last):
-        logit += theta[feature] * phi[feature]
     if len(tape):
         tape[0, 0] += 1
         line = int(tape[0, 0])
@@ -184,12 +193,4 @@ def weight(
             tape[line, 0], tape[line, 1], tape[line, 2] = tape[0, 1] + answer, mark, other
             for feature in range(first, last):
                 tape[line, 3 + feature - first] = phi[feature]
-    return math.exp(min(max(logit, -50.0), 50.0))
-
-
-@step
-def profile_weight(profile: Floats, g: int, theta: Floats) -> float:
-    logit = 0.0
-    for feature in range(profile.shape[1]):
-        logit += theta[feature] * profile[g, feature]
-    return math.exp(min(max(logit, -50.0), 50.0))
+    return math.exp(logit(theta[first:last], phi[first:last]))

@@ -265,5 +265,5 @@ def _plain(
     if plain := [each for each in said if is_plain(each, planner.index)]:
         return plain
     if n < SPARE_DESCRIPTIONS:
-        return describe_all(scene, said[0].target, speaker, SPARE_DESCRIPTIONS)[:n]
+        return describe_all(scene, said[0].target, speaker, min(5 * n, SPARE_DESCRIPTIONS))[:n]
     return describe_all(scene, said[0].target, speaker, n, max_size=said[0].utterance.size - 1)

@@ -19,14 +19,11 @@ from spatial_gen.listener.rows import NAMES, PLAIN, ROW, WIDTH, Sets, side_by_si
 from spatial_gen.speaker import language, views
 from spatial_gen.speaker.landmarks import BareMarks, Naming, around, has_plural, largest_fixtures
 from spatial_gen.speaker.language import (
-    COLOR,
-    FIRM,
     ITS_OWN,
     LINEAR,
     OWN_SIGHT,
     PART,
     PLURAL,
-    ROW_SLOT,
     SCATTERED,
     SEATED,
     SEEN,
@@ -59,7 +56,7 @@ class Inventory:
     The marks are the `bare` ones, then one for each plain modifier, and then any described ones.
 
     heads  each target's group, and -1 for other objects
-    alone  beside the first groups, their shares when nothing more is said of the noun
+    alone  beside the first groups, their shares when nothing more is said of the noun; `landmark_shares` likewise
     said   the templates' modifiers and phrases
     """
 
@@ -76,7 +73,7 @@ class Inventory:
             index.kept(BareMarks, naming, rules.listener, around(index, targets)),
         )
         self.described: Described | None = None
-        self._viewless: set[int] = set()  # the crowds that have no bare noun to face
+        self._viewless: list[int] = []  # the crowds that have no bare noun to face
         self._add_heads()
         self._add_templates([] if rules.paper else self._modifiers(targets))
 
@@ -91,13 +88,9 @@ class Inventory:
 
     def _add_heads(self) -> None:
         index, count = self.index, len(self.nouns)
-        used = [(noun, use) for use in (nouns.DESCRIBED, nouns.BARE) for noun in self.nouns]
-        starts, objects, levels, shares = nouns.denote_nouns(index, self.rules.listener, *used)[0]
-        end = len(objects) // 2
-        self.groups, self.alone = (
-            Sets(starts[: count + 1], objects[:end], levels[:end], shares[:end]),
-            shares[end:],
-        )
+        used = [(noun, use) for use in (nouns.DESCRIBED, nouns.BARE, nouns.LANDMARK) for noun in self.nouns]
+        sets = nouns.denote_nouns(index, self.rules.listener, *used)[0]
+        self.groups, (_, self.alone, self.landmark_shares) = sets.first(count), sets.shares.reshape(3, -1)
         own = self.group_parts = parts(count)
         own["sight"] = self.views.toward(index, self.nouns, self.groups)
         if self.rules.among is not None:
@@ -131,20 +124,24 @@ class Inventory:
         views.choose(
             index.things, self.views.sights, self.bare.sets, self.bare.parts, self.groups, own, first
         )
-        heads = own[["sight", "count"]][: len(self.nouns)].tolist()
-        self._viewless |= {head for head, (sight, count) in enumerate(heads) if sight < 0 and count >= CROWD}
+        if not first:
+            heads = enumerate(zip(own["sight"].tolist(), own["count"].tolist(), strict=True))
+            self._viewless = [head for head, (sight, count) in heads if sight < 0 and count >= CROWD]
         if self._viewless:
             chosen, (marks, anchors) = joined(own), index.kept(largest_fixtures, self.bare)
             views.choose(index.things, self.views.sights, marks, anchors, self.groups, chosen, first)
-            wanted = (own["sight"] < 0) & np.isin(own["head"], list(self._viewless))
+            wanted = (own["sight"] < 0) & np.equal.outer(own["head"], self._viewless).any(axis=1)
             own[wanted] = chosen[wanted]
 
     def _modifiers(self, targets: Ints) -> list[tuple[Modifier, int, int]]:
         """The targets' plain modifiers. A row's is for one head, and may go by that head's line of sight."""
         index, found = self.index, [(each, -1, -1) for each in clear_modifiers(self.index, targets)]
-        for head, (count, sight) in enumerate(self.group_parts[["count", "sight"]].tolist()):
+        for head, count in enumerate(self.group_parts["count"].tolist()):
             if count >= FEWEST_IN_TIERS and index.grids:
-                members = set((self.heads == head).nonzero()[0].tolist())
+                members, sight = (
+                    set((self.heads == head).nonzero()[0].tolist()),
+                    self.group_parts["sight"].item(head),
+                )
                 found += [
                     (each, head, sight) for each in row_modifiers(index, members, self.views.heading(sight))
                 ]
@@ -190,17 +187,9 @@ class Inventory:
         self.described, self.marks = described, self.marks.followed_by(described.sets)
         self._mark_parts = joined(self._mark_parts, described.parts)
 
-    def add_groups(self, options: Records, sets: Sets, counts: Ints) -> None:
-        """The groups that some phrases make. Only those that leave some candidates out count any."""
-        own, first, slots = parts(len(options)), len(self.group_parts), options["slots"]
-        for name in ("size", "effort", "slots", "about", "sight"):
-            own[name] = options[name]
-        is_row = slots & ROW_SLOT != 0
-        own["flags"] = SCATTERED * ((slots & (FIRM | COLOR) != 0) & ~is_row) | LINEAR * (
-            (counts > 2) | is_row
-        )
-        own["within"], own["head"] = options["row"], options["group"]
-        own["count"] = counts * (counts < self.group_parts["count"].take(options["group"]))
+    def add_groups(self, sets: Sets, own: Records) -> None:
+        """Those that some phrases make, with their parts."""
+        first = len(self.group_parts)
         self.groups, self.group_parts = self.groups.followed_by(sets), joined(self.group_parts, own)
         self._choose_views(first)
 

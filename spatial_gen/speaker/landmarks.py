@@ -4,6 +4,8 @@ A landmark is any prominent object or, for a local relation, anything within the
 ceilings, trim, vague labels and what cannot be seen are never landmarks.
 """
 
+import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -69,7 +71,8 @@ class Naming:
             self.usable[g] |= has_sign and not index.traits[g] & Trait.UNSEEN.value
 
 
-_VAGUE, _AGAINST_WALLS = Trait.VAGUE.value, (Trait.FIXTURE | Trait.TIERED).value
+_VAGUE, _FIXTURE = Trait.VAGUE.value, Trait.FIXTURE.value
+_AGAINST_WALLS = (Trait.FIXTURE | Trait.TIERED).value
 _NEVER = Trait.SHELL | Trait.UNSEEN
 _POOR = Trait.TRIM | Trait.VAGUE | Trait.BACKDROP  # which only an id makes findable
 
@@ -78,34 +81,41 @@ class BareMarks:
     """The landmarks that are nouns alone: none at all, each noun of some objects, and the plurals that stand together.
 
     `sets` has what each denotes to the listener with this `model`, and `parts` what it adds to a phrase.
+    `ends` has the mark of each object that may be an end of "between", and 0 for the others.
     """
 
-    def __init__(self, index: Index, naming: Naming, model: Model | None, objects: tuple[int, ...]) -> None:
+    def __init__(self, index: Index, naming: Naming, model: Model | None, objects: Sequence[int]) -> None:
         nouns = list(dict.fromkeys([naming.landmarks[h] for h in objects if naming.usable[h]]))
         if hidden := naming.hidden:  # "a table" might stand for the one that is taboo
             nouns = [
                 own for own in nouns if own == SOMETHING or hidden.isdisjoint(literal_members(index, own))
             ]
-        views, everything = index.kept(Views), len(objects) == index.n and index.prominent.all()
-        known = [bool(everything or index.prominent[list(index.kept(fitted, noun))].all()) for noun in nouns]
-        flags, about, groups = [NONE], [-1], []
-        features = index.things[["faceable", "front", "table", "centre", "heading", "fixture"]].tolist()
-        for noun, is_known in zip(nouns, known, strict=True):
+        views, flags, about, groups = index.kept(Views), [NONE], [-1], []
+        columns = ("faceable", "front", "table", "centre", "heading")
+        faceable, fronts, tables, centres, headings = [index.things[name].tolist() for name in columns]
+        self.ends: Ints = np.zeros(index.n, np.int64)
+        for noun in nouns:
+            is_known = is_prominent(index, noun)
             members, own = index.kept(literal_members, noun), SINGULAR | BARE | PROMINENT * is_known
             if len(members) == 1:
-                faceable, front, table, *_ = features[members[0]]
+                [h] = members
+                self.ends[h] = len(flags) * is_known
                 own |= (
                     IDENTIFIED
                     | DEFINITE
-                    | FACEABLE * (faceable or not views.turns)
-                    | FRONTED * bool(front)
-                    | SEATING * table
+                    | FACEABLE * (faceable[h] or not views.turns)
+                    | FRONTED * bool(fronts[h])
+                    | SEATING * tables[h]
                 )
             elif (
                 members
                 and is_known
                 and has_plural(index, noun)
-                and _are_one_place([features[h][3:] for h in members], index.unit)
+                and (
+                    _share_a_wall(members, headings)
+                    if index.traits[members[0]] & _FIXTURE
+                    else _huddle(members, centres, index.unit)
+                )
             ):
                 groups.append(noun)
             flags.append(own)
@@ -153,6 +163,11 @@ def largest_fixtures(index: Index, bare: BareMarks) -> tuple[Sets, Records]:
     return sets, own
 
 
+def is_prominent(index: Index, noun: Noun) -> bool:
+    """Whether all that it may mean are known by sight from anywhere."""
+    return index.all_prominent or bool(index.prominent[list(index.kept(fitted, noun))].all())
+
+
 def is_proper(index: Index, noun: Noun) -> bool:
     """Whether it is the name of just one object. Nothing is added to that: nobody says "the Mill Road on the left"."""
     return noun.kind == "name" and len(index.kept(fitted, noun)) == 1
@@ -165,21 +180,21 @@ def has_plural(index: Index, noun: Noun) -> bool:
     return plural(noun.word) == noun.word or plural(noun.word) not in index.labelled
 
 
-def _are_one_place(members: list[tuple[complex, complex, bool]], unit: float) -> bool:
-    """Whether objects stand together, or are fixtures of one wall. Each is (centre, heading, is a fixture)."""
-    centres, headings, fixed = zip(*members, strict=True)
-    middle, radius = sum(centres) / len(centres), (GROUP + len(centres) ** 0.5 / 2) * unit
-    if fixed[0]:
-        return all(abs(heading - headings[0]) < SAME_WAY for heading in headings)
-    return all(abs(centre - middle) <= radius for centre in centres)
+def _share_a_wall(members: list[int], headings: list[complex]) -> bool:
+    return max([abs(headings[h] - headings[members[0]]) for h in members]) < SAME_WAY
 
 
-def around(index: Index, targets: Ints) -> tuple[int, ...]:
+def _huddle(members: list[int], centres: list[complex], unit: float) -> bool:
+    middle = sum([centres[h] for h in members]) / len(members)
+    return max([abs(centres[h] - middle) for h in members]) <= (GROUP + math.sqrt(len(members)) / 2) * unit
+
+
+def around(index: Index, targets: Ints) -> Sequence[int]:
     """The objects that could be landmarks for these targets."""
-    near = index.prominent.copy()
-    if not near.all():
-        starts, figures = index.world.starts, index.world.figures
-        for g in targets.tolist():
-            items = slice(starts[g], starts[g + 1])
-            near[figures[items][index.world.pairs["gap"][items] <= REACH * index.things["scale"][g]]] = True
+    if index.all_prominent:
+        return range(index.n)
+    near, starts, figures = index.prominent.copy(), index.world.starts, index.world.figures
+    for g in targets.tolist():
+        items = slice(starts[g], starts[g + 1])
+        near[figures[items][index.world.pairs["gap"][items] <= REACH * index.things["scale"][g]]] = True
     return tuple(near.nonzero()[0].tolist())

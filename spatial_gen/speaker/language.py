@@ -9,11 +9,11 @@ Each *part* of a phrase (its relation or modifier, its landmark and its group) a
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from spatial_gen.arrays import Records, record_type
 from spatial_gen.english.tree import Modifier, Phrase
@@ -99,8 +99,7 @@ _GROUPING = ("on", "inside", "at", "above", "below", "next to")
 _HABITS = toml("habits.toml")
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Struct, frozen=True):
     """
     model     whose theta_S weighs the phrases
     listener  the model whose p_L is wanted; None for the literal listener

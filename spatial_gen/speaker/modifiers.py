@@ -30,11 +30,8 @@ def clear_modifiers(index: Index, targets: Ints) -> list[Modifier]:
             own |= {("number", ref, 1) for ref in thing.refs if not index.name_of(g)}
     if index.qualified:  # a word that is any object's colour is heard as a colour
         own -= {("attribute", word, 1) for word in index.kept(_color_words)}
-    places = _places(index.space)
-    own |= {
-        ("place", MEASURED[place], 1)
-        for place in places[index.places[places][:, targets].max(axis=1) == CLEAR].tolist()
-    }
+    best = np.maximum.reduce(index.places.take(targets, axis=1), axis=1).tobytes()
+    own |= {("place", name, 1) for place, name in _places(index.space) if best[place] == CLEAR}
     return [_modifier(*each) for each in sorted(own)]
 
 
@@ -59,5 +56,5 @@ def _color_words(index: Index) -> set[str]:
 
 
 @lru_cache
-def _places(space: Space) -> Ints:
-    return np.array([place for place, name in enumerate(MEASURED) if space in PLACES[name].spaces])
+def _places(space: Space) -> list[tuple[int, str]]:
+    return [(place, name) for place, name in enumerate(MEASURED) if space in PLACES[name].spaces]

@@ -45,7 +45,7 @@ from spatial_gen.speaker.language import (
 )
 from spatial_gen.world import nearness
 from spatial_gen.world.index import World
-from spatial_gen.world.levels import CLEAR, FALSE, HOLDS, UNKNOWN
+from spatial_gen.world.levels import CLEAR, FALSE, HOLDS
 from spatial_gen.world.pairs import REACH, item_of
 from spatial_gen.world.things import IMAGE, MAP, together
 
@@ -56,9 +56,9 @@ from spatial_gen.world.things import IMAGE, MAP, together
 #   about    the object that it names, and `also` a second; `witness` is the landmark that makes it true
 #   sight    its line of sight, or -1
 #   next     the target's next option, by size and then likeliest first
-#   chance   log p_S(phrase | target), `score` log f, and `trust` the listener's factor for its level
+#   chance   log p_S(phrase | target), `factor` f, `score` log f, and `trust` the listener's factor for its level
 OPTION = record_type(
-    f8="chance score trust",
+    f8="chance score factor trust",
     i4="target row width cells group template mark other within size nested effort slots about also witness "
     "level sight next",
 )
@@ -191,6 +191,7 @@ def ask(rows: Records, pieces: Pieces, levels: Levels, heads: Ints, ruled: Recor
                     asked[count] = rows[number]
                     own = asked[count]
                     own.only, own.out, own.witness, own.source = i, count, -1, number
+                    own.least = levels[row.out + i]
                 count += 1
     return count
 
@@ -305,6 +306,7 @@ def enter(
         option = options[number]
         option.chance -= math.log(totals[option.target] + 1e-300)
         option.score += rules.strength * min(option.chance, math.log(LIKELIEST))
+        option.factor = math.exp(option.score)
         before, after = -1, firsts[option.target]
         while after >= 0 and (
             options[after].size < option.size or options[after].chance > option.chance - 1e-9
@@ -316,35 +318,6 @@ def enter(
         else:
             options[before].next = number
     return count
-
-
-@kernel
-def restrict(
-    groups: Sets,
-    priors: Floats,
-    options: Records,
-    levels: Levels,
-    weights: Floats,
-    weighed: Ints,
-    sets: Sets,
-    counts: Ints,
-) -> int:
-    """Write the set that each option makes of its group, and count those that it may be true of. Returns their end.
-
-    Its shares are the `priors`, times the option's own weights if any are given.
-    """
-    end = 0
-    for number in range(len(options)):
-        option, counts[number] = options[number], 0
-        for i in range(option.width):
-            entry = groups.starts[option.group] + i
-            sets.objects[end] = groups.objects[entry]
-            sets.levels[end] = min(groups.levels[entry], levels[option.cells + i])
-            sets.shares[end] = priors[entry] * (weights[weighed[option.row] + i] if len(weights) else 1.0)
-            counts[number] += sets.levels[end] >= UNKNOWN
-            end += sets.levels[end] > FALSE
-        sets.starts[number + 1] = end
-    return end
 
 
 @kernel

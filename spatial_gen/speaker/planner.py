@@ -3,43 +3,30 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
-from spatial_gen.arrays import Floats, Ints, Records
+from spatial_gen.arrays import Floats, Ints, Records, record
 from spatial_gen.english.tree import Noun, Utterance
 from spatial_gen.listener import nouns
 from spatial_gen.listener.denotation import Denotation, Listener
 from spatial_gen.speaker.inventory import Described
-from spatial_gen.speaker.landmarks import Naming, is_proper
+from spatial_gen.speaker.landmarks import Naming, is_prominent, is_proper
 from spatial_gen.speaker.language import (
-    COMPARES,
     COUNTS,
-    DEEP,
-    DEFINITE,
-    DISTANT,
-    FACEABLE,
-    IDENTIFIED,
     KINDRED,
     LIKELIEST,
-    OWN_SIGHT,
-    PLACE,
-    PROMINENT,
     RANKS,
-    SEATING,
-    SIDED,
-    SINGULAR,
     THAT_IS,
     TWO_ENDED,
     UNCLEAR,
     VAGUE,
     VIEW,
     Rules,
-    parts,
 )
 from spatial_gen.speaker.search import ANY, DECIMALS, FEWEST_RIVALS, GOAL, UNIQUE
 from spatial_gen.speaker.table import Said, Table
@@ -75,13 +62,16 @@ class Focus(NamedTuple):
         return round(attention * (math.exp(found.said.score) * found.probability - 1 / objects), DECIMALS)
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     """An utterance that the search kept, with p_L(target) and how many other objects it may be true of."""
 
     said: Said
     probability: float
     rivals: int
     fitting: Sequence[int] = ()  # the target and its rivals, if they are few and were at hand
+
+
+_UNWAVERING = Focus(1.0, 1.0)
 
 
 class Planner:
@@ -178,18 +168,11 @@ class Planner:
         return found
 
     def goal(self, focus: Focus, wanted: int, max_size: int, forbidden: int = 0) -> Records:
-        rules = self.rules
-        fields = (
-            wanted,
-            max_size,
-            rules.max_effort,
-            forbidden,
-            0,
-            rules.truthful,
-            rules.listener is not None,
-            False,
+        rules, chance = self.rules, 1 / self.index.n
+        limits = max_size, rules.max_effort, forbidden
+        return record(
+            GOAL, *focus, chance, wanted, *limits, 0, rules.truthful, rules.listener is not None, False
         )
-        return np.array([(*focus, 1 / self.index.n, *fields)], GOAL)
 
     def _grow(self, table: Table, focus: Focus, max_size: int, n: int, wanted: int) -> tuple[Records, Ints]:
         """Search sizes from the shortest. Size s cannot gain more than alpha^s (f_max^s - 1 / n)."""
@@ -208,50 +191,20 @@ class Planner:
     @cached_property
     def described(self) -> Described | None:
         """The prominent landmarks that their noun does not identify, each singled out in one phrase."""
-        index, naming, rules, table = self.index, self.naming, self.rules, self._table
+        index, naming, table = self.index, self.naming, self._table
+        if self.rules.among is not None:  # a landmark is told from all its fellows, whoever the target's are
+            return index.kept(Planner, replace(self.rules, among=None)).described
         usable = [h for h in index.prominent.nonzero()[0].tolist() if naming.usable[h]]
         several = {
             noun
             for noun in {naming.landmarks[h] for h in usable}
-            if len(index.kept(nouns.literal_members, noun)) > 1
+            if len(index.kept(nouns.literal_members, noun)) > 1 and is_prominent(index, noun)
         }
-        if not index.prominent.all():
-            several = {
-                noun for noun in several if index.prominent[list(index.kept(nouns.fitted, noun))].all()
-            }
-        if not (landmarks := [h for h in usable if naming.landmarks[h] in several]):
+        if not len(landmarks := np.array([h for h in usable if naming.landmarks[h] in several], np.intp)):
             return None
-        if (
-            table is None
-            or rules.among
-            or naming.landmarks != naming.heads
-            or table.heads[landmarks].min() < 0
-        ):
-            table = Table(index, replace(rules, among=None), naming, landmarks, naming.landmarks)
-        goal = self.goal(Focus(1, 1), UNIQUE, 1, _NOT_IN_A_LANDMARK)
-        found, paths = table.search(np.array(landmarks, dtype=np.intp), goal, LANDMARK_DESCRIPTIONS)
-        if not len(numbers := paths[:, :, 0][found["count"] == 1]):
-            return None
-        options = table.options.take(numbers)
-
-        def say(number: int) -> Utterance:
-            tree = table.say(int(options["target"][number]), [numbers[number]]).utterance
-            return structs.replace(tree, view=None) if tree.view else tree
-
-        return Described(table.as_landmarks(options), self._as_parts(options), say)
-
-    def _as_parts(self, options: Records) -> Records:
-        """What each option adds to a phrase whose landmark it describes."""
-        index, own, slots = self.index, parts(len(options)), options["slots"]
-        own["size"], own["effort"] = 1, options["effort"]
-        own["about"], own["inner"] = options["target"], options["witness"]
-        own["sight"] = np.maximum(options["sight"], OWN_SIGHT)
-        own["score"] = options["score"] + self.rules.slip * (options["effort"] - 1)
-        found = (
-            SINGULAR | IDENTIFIED | DEFINITE | PROMINENT | FACEABLE * (index.posed or index.space != "room")
-        )
-        own["flags"] = found | SEATING * index.things["table"].take(options["target"])
-        own["slots"] = slots & (RANKS | SIDED | VIEW | DEEP) | THAT_IS * (slots & DISTANT != 0)
-        if index.space == "image":  # where finding "the leftmost cup" is as much work as a ranking
-            own["slots"] |= RANKS * (slots & (COMPARES | PLACE) != 0)
-        return own
+        if table is None or naming.landmarks != naming.heads or -1 in table.heads.take(landmarks).tolist():
+            table = Table(index, self.rules, naming, landmarks.tolist(), naming.landmarks)
+        goal = self.goal(_UNWAVERING, UNIQUE, 1, _NOT_IN_A_LANDMARK)
+        found, paths = table.search(landmarks, goal, LANDMARK_DESCRIPTIONS)
+        numbers = paths[:, :, 0][found["count"] == 1]
+        return table.as_landmarks(numbers) if len(numbers) else None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from spatial_gen import rsa
 from spatial_gen.arrays import Floats
@@ -48,7 +49,7 @@ class Game:
         """Each object's utterances, with the probability that L_depth gives it."""
         listener = _listener(self._literal, depth, top_k)
         return {
-            target: [found._replace(probability=float(listener[row, target])) for found, row in said]
+            target: [replace(found, probability=float(listener[row, target])) for found, row in said]
             for target, said in self._said.items()
         }
 

@@ -84,10 +84,17 @@ def search(
         crowded = goal.wanted == FEWEST_RIVALS or (goal.wanted == ANY and everyone > CROWD)
         chosen[0], count = firsts[target], 0
         while chosen[0] >= 0:
-            rivals, extensible = _consider(cells, goal, target, head, chosen[:1], best, paths[number])
-            if extensible and rivals < everyone and count < len(conjuncts) and not crowded:
-                conjuncts[count], count = chosen[0], count + 1
-            chosen[0] = options[chosen[0]].next
+            option = options[chosen[0]]
+            is_part = option.size < goal.max_size and not (option.slots & COMPARES or crowded)
+            if option.size <= goal.max_size and (
+                is_part
+                or _attention(goal, option.size, option.nested) * (option.factor - goal.chance)
+                > best[-1].gain
+            ):
+                rivals, extensible = _consider(cells, goal, target, head, chosen[:1], best, paths[number])
+                if is_part and extensible and rivals < everyone and count < len(conjuncts):
+                    conjuncts[count], count = chosen[0], count + 1
+            chosen[0] = option.next
         depth, places[0] = 0, -1  # then conjunctions, depth first
         while depth >= 0 and goal.max_size > 1:
             places[depth] += 1
@@ -123,7 +130,7 @@ def _consider(
     cells: Cells, goal: Record, target: int, head: int, chosen: Ints, best: Records, paths: Ints
 ) -> tuple[int, bool]:
     """Keep an utterance if it is among the best. Returns its rivals, and whether to add to it."""
-    options, size, nested, effort, score, trust, slots = cells.options, 0, 0, 0, 0.0, 1.0, 0
+    options, size, nested, effort, factor, trust, slots = cells.options, 0, 0, 0, 1.0, 1.0, 0
     for place in range(len(chosen)):
         option = options[chosen[place]]
         if option.slots & (goal.forbidden | slots & EXCLUSIVE) or (
@@ -136,15 +143,13 @@ def _consider(
             effort + option.effort,
             slots | option.slots,
         )
-        score, trust = score + option.score, trust * option.trust
+        factor, trust = factor * option.factor, trust * option.trust
     if size > goal.max_size or effort > goal.max_effort:
         return 0, False
-    attention, bar = 1.0, best[-1].gain
-    for phrase in range(size):
-        attention *= goal.nesting if phrase < nested else goal.focus
-    bound = attention * (math.exp(score) - goal.chance)
-    if bound <= bar and (len(chosen) > 1 or size == goal.max_size or slots & COMPARES):
-        return 0, bound < 0 and bar < 0 and size < goal.max_size and not slots & COMPARES
+    attention, bar = _attention(goal, size, nested), best[-1].gain
+    bound = attention * (factor - goal.chance)
+    if bound <= bar and len(chosen) > 1:
+        return 0, bound < 0 and bar < 0 and size < goal.max_size
 
     group = options[chosen[0]].group if len(chosen) else head
     start, entries = cells.groups.starts[group], cells.groups.starts[group + 1] - cells.groups.starts[group]
@@ -178,8 +183,7 @@ def _consider(
             tally(line, _weight(cells, chosen, start, i), _level(cells, chosen, start, i))
         line[_HEARD], p = 1, trust * mixed(line, _weight(cells, chosen, start, own), level, goal.mixing)
     gain = (
-        math.floor(attention * (math.exp(score) * p - goal.chance) * 10.0**DECIMALS + 0.5) / 10.0**DECIMALS
-        - penalty
+        math.floor(attention * (factor * p - goal.chance) * 10.0**DECIMALS + 0.5) / 10.0**DECIMALS - penalty
     )
     place = len(best)
     while place and gain > best[place - 1].gain:
@@ -198,6 +202,15 @@ def _consider(
         for depth in range(len(chosen)):
             paths[place, depth] = chosen[depth]
     return rivals, extensible
+
+
+@step
+def _attention(goal: Record, size: int, nested: int) -> float:
+    """alpha^|w|."""
+    attention = 1.0
+    for phrase in range(size):
+        attention *= goal.nesting if phrase < nested else goal.focus
+    return attention
 
 
 @inlined

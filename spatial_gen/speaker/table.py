@@ -6,19 +6,20 @@ Levels are found for every row at once, and the listener's weights only for the 
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
-from spatial_gen.arrays import Floats, Ints, Levels, Records, filled, joined
+from spatial_gen.arrays import Floats, Ints, Levels, Records, filled, joined, record
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance
-from spatial_gen.listener import belief, nouns
+from spatial_gen.listener import belief
 from spatial_gen.listener.phrases import NO_TAPE, weigh
-from spatial_gen.listener.rows import ROW, Sets, normalize_sets
-from spatial_gen.speaker import offers
+from spatial_gen.listener.rows import ROW, Sets
+from spatial_gen.speaker import narrowing, offers
 from spatial_gen.speaker.inventory import Described, Inventory
 from spatial_gen.speaker.landmarks import Naming
-from spatial_gen.speaker.language import COMPARES, GROUPS, IDENTIFIED, PROMINENT, SIDED, UNCLEAR, Rules
+from spatial_gen.speaker.language import COMPARES, SIDED, UNCLEAR, Rules, parts
 from spatial_gen.speaker.offers import OPTION, RULES
 from spatial_gen.speaker.search import (
     CONJUNCTS,
@@ -40,7 +41,7 @@ _TRIPLE = np.dtype((np.int64, 3))
 _NO_TRIPLES = np.zeros((0, 3), np.int64)
 
 
-class Said(NamedTuple):
+class Said(Struct, frozen=True):
     """An utterance, with what the table knows of it. `heading` is its line of sight, and `score` is log f."""
 
     utterance: Utterance
@@ -72,39 +73,28 @@ class Table:
 
     def add_longer(self, size: int, targets: Ints, described: Described | None) -> None:
         """The phrases of this size, 2 or 3, for some targets."""
-        heads, options, inventory = np.full(self.index.n, -1), self.options, self.inventory
+        heads, inventory, rows = np.full(self.index.n, -1), self.inventory, len(self.rows)
         heads[targets] = self.heads[targets]
         if described and not inventory.described:
             inventory.add_described(described)
-        narrowing = (options["slots"] & (GROUPS | UNCLEAR) == GROUPS) & (options["size"] == size - 1)
-        numbers = (narrowing & (heads.take(options["target"]) >= 0)).nonzero()[0]
-        if len(numbers) and not self.rules.paper:
-            by_row = dict(zip(options["row"].take(numbers).tolist(), numbers.tolist(), strict=True))
-            grouping = options.take(list(by_row.values()))
-            inventory.add_groups(
-                grouping, *self._restricted(grouping, inventory.groups.shares, self._weights[:0])
-            )
+        if not self.rules.paper:
+            sets, own, taken = Sets.blank(rows, len(self._levels)), parts(rows), np.zeros(rows, np.bool_)
+            if count := narrowing.as_groups(
+                self._cells, heads, size - 1, inventory.group_parts, taken, sets, own
+            ):
+                inventory.add_groups(sets.first(count), own[:count])
         self._add(size, heads, _NO_TRIPLES)
 
-    def _restricted(self, options: Records, priors: Floats, weights: Floats) -> tuple[Sets, Ints]:
-        """See `offers.restrict`."""
-        groups, counts = self.inventory.groups, np.empty(len(options), np.int64)
-        room = int(options["width"].sum()) + 1
-        sets = Sets(
-            np.zeros(len(options) + 1, np.int64),
-            np.empty(room, np.int64),
-            np.empty(room, np.uint8),
-            np.empty(room),
+    @property
+    def _cells(self) -> Cells:
+        own = self.inventory
+        return Cells(
+            own.groups, own.alone, self.options, self._levels, self._weights, self._weighed, self._tallies
         )
-        end = offers.restrict(groups, priors, options, self._levels, weights, self._weighed, sets, counts)
-        return Sets(sets.starts, sets.objects[:end], sets.levels[:end], sets.shares[:end]), counts
 
     def _betweens(self) -> Ints:
         """Each target with every two marks that it is clearly between, the earlier first."""
-        index, marks = self.index, np.zeros(self.index.n, np.int64)
-        for mark, (flags, about) in enumerate(self.inventory.bare.parts[["flags", "about"]].tolist()):
-            if flags & IDENTIFIED and flags & PROMINENT:
-                marks[about] = mark
+        index, marks = self.index, self.inventory.bare.ends
         triples: Ints = filled(
             partial(offers.betweens, index.world, self.targets, marks, np.empty_like(marks)), _TRIPLE
         )
@@ -114,20 +104,16 @@ class Table:
         """Add the rows of a size, and an option for each target of which one reaches the level wanted."""
         index, rules, pieces = self.index, self.rules, self.inventory.pieces
         least, known = CLEAR if rules.truthful else DOUBTFUL, len(self.options)
-        ruled = np.array(
-            [
-                (
-                    rules.strength,
-                    rules.slip,
-                    least,
-                    size,
-                    rules.max_effort,
-                    len(self.rows),
-                    len(self._levels),
-                    0,
-                )
-            ],
+        ruled = record(
             RULES,
+            rules.strength,
+            rules.slip,
+            least,
+            size,
+            rules.max_effort,
+            len(self.rows),
+            len(self._levels),
+            0,
         )
         if not len(rows := filled(partial(offers.cross, index.world, pieces, heads, triples, ruled), ROW)):
             return
@@ -170,9 +156,7 @@ class Table:
             np.ones(len(targets), np.bool_),
         )
         while True:
-            cells = Cells(
-                own.groups, own.alone, self.options, self._levels, self._weights, self._weighed, self._tallies
-            )
+            cells = self._cells
             if not (
                 count := search(cells, self._firsts, targets, self.heads, goal, work, unsettled, found, paths)
             ):
@@ -197,13 +181,18 @@ class Table:
             levels = np.minimum(levels, self._levels[self.options["cells"][number] :][: last - first])
         return list(groups.objects[first:last][levels >= UNKNOWN].tolist())
 
-    def as_landmarks(self, options: Records) -> Sets:
-        """What each of these options, which the search has weighed, denotes with its noun as a landmark."""
-        used = [(noun, nouns.LANDMARK) for noun in self.nouns]
-        priors = nouns.denote_nouns(self.index, self.rules.listener, *used)[0].shares
-        sets, _ = self._restricted(options, priors, self._weights)
-        normalize_sets(sets, DOUBTFUL)
-        return sets
+    def as_landmarks(self, numbers: Ints) -> Described:
+        """The targets of these options, which the search has weighed, each with its noun and that one phrase."""
+        inventory = self.inventory
+        sets, own = Sets.blank(len(numbers), self.options["width"].take(numbers).sum()), parts(len(numbers))
+        settings = inventory.landmark_shares, inventory.views.turns, self.rules.slip
+        narrowing.as_landmarks(self._cells, self.index.things, numbers, *settings, sets, own)
+
+        def say(mark: int) -> Utterance:
+            tree = self.say(own["about"].item(mark), [numbers.item(mark)]).utterance
+            return replace(tree, view=None) if tree.view else tree
+
+        return Described(sets.first(len(numbers)), own, say)
 
     def say(self, target: int, path: Sequence[int]) -> Said:
         """The tree, in the order of speech: a phrase about the faced landmark first, as "it", and a long one last."""

@@ -17,8 +17,8 @@ MAX_WORDS = {"room": 20, "map": 20, "image": 14}  # in a text within the default
 
 
 def written(planner: Planner, origin: Origin, target: int, found: Found) -> Description:
-    (utterance, effort, true, heading, _), probability, count, _ = found
-    index = planner.index
+    index, said, probability, count = planner.index, found.said, found.probability, found.rivals
+    utterance, heading = said.utterance, said.heading
     thing = index.twins[target]
     rivals = planner.rivals(thing, found) if count else ()
     if count and origin.speaker.name == "careful":  # "the" would claim that there is only one
@@ -38,9 +38,9 @@ def written(planner: Planner, origin: Origin, target: int, found: Found) -> Desc
         probability,
         rivals,
         count,
-        true,
+        said.true,
         degrees,
-        effort,
+        said.effort,
         tuple(spans),
         findable,
         origin,

@@ -158,7 +158,7 @@ def _items(table: Table) -> tuple[list[tuple[Keys, Names, Ints, Floats]], Ints, 
     options, inventory = table.options, table.inventory
     groups, marks, keys = inventory.groups, inventory.marks, inventory.keys
     asked = table.rows.take(options["row"])
-    asked["out"] = np.arange(len(asked))
+    asked["out"], asked["least"] = np.arange(len(asked)), options["level"]
     for group in range(len(table.nouns)):
         own = options["group"] == group
         asked["only"][own] = groups.objects[groups.starts[group] : groups.starts[group + 1]].searchsorted(

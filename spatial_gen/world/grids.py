@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -93,11 +93,11 @@ def rough_row(things: Records, members: list[int], name: str, rank: int, heading
     """The best guess at "the second row from the top", among objects that show no such rows."""
     own = things.take(members)
     if way := heading * _SEEN_ENDS.get(name, 0):
-        depths, pitch = -(own["centre"] * way.conjugate()).real, ROW_PITCH * np.median(own["width"])
+        depths, pitch = -(own["centre"] * way.conjugate()).real, ROW_PITCH * median(own["width"].tolist())
     elif name in (*_UPRIGHT, MIDDLE_ROW) and not own[0]["furniture"] and own["measured"].all():
         depths, pitch = (
             own["level"] * (-1 if name == _UPRIGHT[0] else 1),
-            TIER_PITCH * np.median(own["height"]),
+            TIER_PITCH * median(own["height"].tolist()),
         )
     else:
         return []

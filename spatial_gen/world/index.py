@@ -69,7 +69,7 @@ class Index(Geometry):
                 self.named[name_key(thing.name)].append(number)
         self.twins = list(range(self.n))
         self._count_namesakes()
-        self.prominent = self._prominent()
+        self.prominent, self.all_prominent = self._prominent(), self.n <= PROMINENT
         self.world = self.against(self.prominent)
         looks: dict[Hashable, int] = {}
         alike = np.array(
@@ -217,9 +217,8 @@ def _place(index: Index, name: str, rank: int, heading: complex) -> Levels:
     levels = np.full(index.n, UNKNOWN if place.way and not heading else DOUBTFUL, dtype=np.uint8)
     for grid in index.grids:
         grid.mark(name, rank, heading, levels)
-    for members in index.throngs:
-        if (levels[members] == DOUBTFUL).all():
-            levels[rough_row(index.things, members, name, rank, heading)] = UNKNOWN
+    for members in index.throngs if set(levels.tobytes()) == {DOUBTFUL} else ():
+        levels[rough_row(index.things, members, name, rank, heading)] = UNKNOWN
     return levels
 
 
