@@ -5,7 +5,7 @@ import numpy as np
 from spatial_gen.listener.phrases import LITERAL, NO_TAPE, weigh_rows
 from spatial_gen.listener.rows import ROW, SIGHT, Sets, workspace
 from spatial_gen.speaker.offers import OPTION
-from spatial_gen.speaker.search import CONJUNCTS, FOUND, GOAL, MAX_SIZE, Cells, search
+from spatial_gen.speaker.search import FOUND, GOAL, MAX_SIZE, WORK, Cells, search
 from spatial_gen.world.index import World
 from spatial_gen.world.pairs import PAIR
 from spatial_gen.world.things import FRAME, THING
@@ -33,7 +33,7 @@ def precompile() -> None:
         ints,
         ints,
         np.zeros(1, GOAL),
-        np.zeros((3, CONJUNCTS), np.int64),
+        np.zeros(WORK, np.int64),
         np.zeros(0, np.bool_),
         found,
         paths,

@@ -36,6 +36,7 @@ GOAL = record_type(
 FOUND = record_type(f8="gain probability", i8="rivals count")
 _HOLDERS, _HEARD = 4, 5  # what a line of `Cells.tallies` has after the sums of `belief.tally`
 TALLIES = 6
+WORK = 5, CONJUNCTS
 
 
 class Cells(NamedTuple):
@@ -70,9 +71,10 @@ def search(
     """Fill `found` with each target's n best utterances, and (targets, n, MAX_SIZE) `paths` with their options.
 
     Returns how many rows are `NEEDED`. The targets that wait for them stay `unsettled`, and only those are searched.
-    `work` is (3, CONJUNCTS) room to work in.
+    `work` is room to work in, of the shape `WORK`.
     """
-    goal, options, chosen, places, conjuncts = goals[0], cells.options, work[0], work[1], work[2]
+    goal, options = goals[0], cells.options
+    chosen, places, conjuncts, left_by, left = work[0], work[1], work[2], work[3], work[4]
     goal.needed = 0
     for number in range(len(targets)):
         if not unsettled[number]:
@@ -93,7 +95,8 @@ def search(
             ):
                 rivals, extensible = _consider(cells, goal, target, head, chosen[:1], best, paths[number])
                 if is_part and extensible and rivals < everyone and count < len(conjuncts):
-                    conjuncts[count], count = chosen[0], count + 1
+                    conjuncts[count], left_by[count] = chosen[0], _leaves(cells, option)
+                    count += 1
             chosen[0] = option.next
         depth, places[0] = 0, -1  # then conjunctions, depth first
         while depth >= 0 and goal.max_size > 1:
@@ -102,8 +105,10 @@ def search(
                 depth -= 1
                 continue
             chosen[depth] = conjuncts[places[depth]]
+            left[depth] = left_by[places[depth]] & (left[depth - 1] if depth else -1)
             extensible = (
                 depth == 0
+                or (goal.wanted == UNIQUE and left[depth] != 0)
                 or _consider(cells, goal, target, head, chosen[: depth + 1], best, paths[number])[1]
             )
             if extensible and depth + 1 < goal.max_size:
@@ -133,9 +138,10 @@ def _consider(
     options, size, nested, effort, factor, trust, slots = cells.options, 0, 0, 0, 1.0, 1.0, 0
     for place in range(len(chosen)):
         option = options[chosen[place]]
-        if option.slots & (goal.forbidden | slots & EXCLUSIVE) or (
-            place < len(chosen) - 1 and _repeats(option, options[chosen[-1]])
-        ):
+        clashes = option.slots & (goal.forbidden | slots & EXCLUSIVE) != 0
+        for earlier in range(place):
+            clashes |= _repeats(option, options[chosen[earlier]])
+        if clashes:
             return 0, False
         size, nested, effort, slots = (
             size + option.size,
@@ -202,6 +208,17 @@ def _consider(
         for depth in range(len(chosen)):
             paths[place, depth] = chosen[depth]
     return rivals, extensible
+
+
+@inlined
+def _leaves(cells: Cells, option: Record) -> int:
+    """A bit for each of the first rivals that an option leaves. Phrases that share a bit are not unique together."""
+    groups, bits = cells.groups, 0
+    for i in range(min(option.width, 63)):
+        entry = groups.starts[option.group] + i
+        fits = groups.levels[entry] >= UNKNOWN and cells.levels[option.cells + i] >= UNKNOWN
+        bits |= (fits and groups.objects[entry] != option.target) << i
+    return bits
 
 
 @step

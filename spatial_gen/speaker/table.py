@@ -22,11 +22,11 @@ from spatial_gen.speaker.landmarks import Naming
 from spatial_gen.speaker.language import COMPARES, SIDED, UNCLEAR, Rules, parts
 from spatial_gen.speaker.offers import OPTION, RULES
 from spatial_gen.speaker.search import (
-    CONJUNCTS,
     FOUND,
     MAX_SIZE,
     TALLIES,
     UNWEIGHED,
+    WORK,
     Cells,
     search,
     take_needed,
@@ -152,7 +152,7 @@ class Table:
         found, paths = np.empty((len(targets), n), FOUND), np.zeros((len(targets), n, MAX_SIZE), np.int64)
         own, work, unsettled = (
             self.inventory,
-            np.empty((3, CONJUNCTS), np.int64),
+            np.empty(WORK, np.int64),
             np.ones(len(targets), np.bool_),
         )
         while True:
