@@ -107,7 +107,7 @@ def switch(steps: Sequence[Callable[..., Any] | None]) -> Callable[..., Any]:
         scope := scope | {"__name__": __name__},
     )
     chosen: Callable[..., Any] = scope["chosen"]
-    return step(chosen)
+    return inlined(chosen)
 
 
 @cache

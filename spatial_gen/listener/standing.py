@@ -7,7 +7,7 @@ measuring; and a third that only features use. `places` has each reading's value
 import math
 
 from spatial_gen.arrays import Floats, Ints, Levels, Records
-from spatial_gen.compiled import step
+from spatial_gen.compiled import inlined, step
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.things import together
 
@@ -30,7 +30,7 @@ def count_in(objects: Ints, levels: Levels, standings: Records, members: Ints) -
     return count
 
 
-@step
+@inlined
 def stand(readings: Floats, reading: int, size: int, standings: Records, rank: int, places: Floats) -> int:
     """Fill in one reading's places. Returns who is at the rank, or last if there are too few; -1 for nobody."""
     there, value, least, most = -1, -math.inf, math.inf, -math.inf
