@@ -32,7 +32,8 @@ _CONFIG: Any = numba.config  # whose settings are made at run time
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "_nrt": False,
-    "no_cfunc_wrapper": True, "no_rewrites": True,
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
     "no_rewrites": True,
 }
 _DELEGATED, _HELPING = ("weigh_rows", "search"), "SPATIAL_GEN_PRECOMPILING"
@@ -140,24 +141,31 @@ def _writable_folder() -> Path:
 
 
 class _Compiling(event.Listener):
-    """Explains the pause, once, and holds the garbage collector, which would add a quarter to it."""
+    """Explains the pause, once, and shortens it.
 
-    told, depth, collecting = False, 0, False
+    The garbage collector would add a quarter, and optimising past the first level a tenth, for code no faster.
+    """
+
+    told, depth = False, 0
 
     def on_start(self, started: Any) -> None:
-        if self.depth or str(started.data["dispatcher"].py_func.__module__).startswith("spatial_gen."):
+        if self.depth:
+            self.depth += 1
+        elif str(started.data["dispatcher"].py_func.__module__).startswith("spatial_gen."):
             if not self.told:
                 print(
                     "spatial-gen: compiling for this machine, which takes some seconds once", file=sys.stderr
                 )
-            self.told, self.depth, self.collecting = True, self.depth + 1, self.collecting or gc.isenabled()
+            self.told, self.depth, self._collecting, self._level = True, 1, gc.isenabled(), _CONFIG.OPT
+            _CONFIG.OPT = type(self._level)(1)
             gc.disable()
 
     def on_end(self, ended: Any) -> None:
+        if self.depth == 1:
+            _CONFIG.OPT = self._level
+            if self._collecting:
+                gc.enable()
         self.depth = max(self.depth - 1, 0)
-        if not self.depth and self.collecting:
-            self.collecting = False
-            gc.enable()
 
 
 event.register("numba:compile", _Compiling())  # type: ignore[no-untyped-call]
