@@ -22,6 +22,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from llvmlite.binding import parse_assembly
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -48,6 +49,7 @@ def kernel(function: Function) -> Function:
         # Code that allocates nothing needs none of it.
         load = getattr(compiled._cache, "_load_overload", compiled._cache.load_overload)
         compiled._cache.load_overload = partial(_load, load, function.__name__)
+        compiled._cache.save_overload = partial(_save, compiled._cache.save_overload)
         return cast(Function, compiled)
     except RuntimeError:  # no folder can be written to, so every run compiles
         return cast(Function, numba.njit(function, **_OPTIONS))
@@ -62,6 +64,18 @@ def _load(load: Callable[..., Any], name: str, *signature: Any) -> Any:
             time.sleep(0.1)
             found = load(*signature)
     return found
+
+
+def _save(save: Callable[..., None], signature: Any, result: Any) -> None:
+    """Keep a kernel's machine code and its symbols' names, without the LLVM code that only compiled callers need.
+
+    Reading that code back would be half the time that loading takes.
+    """
+    module = result.library._final_module
+    names = [each.name for each in (*module.functions, *module.global_variables) if not each.is_declaration]
+    stubs = "".join(f'@"{name}" = global i8 0\n' for name in names if name.startswith("_ZN"))
+    result.library._shared_module = parse_assembly(stubs)
+    save(signature, result)
 
 
 @cache

@@ -37,6 +37,8 @@ def precompile() -> None:
         np.zeros(0, np.bool_),
         found,
         paths,
+        rows,
+        rows,
     )
 
 

@@ -3,7 +3,7 @@
 import math
 
 from spatial_gen.arrays import Record
-from spatial_gen.compiled import inlined
+from spatial_gen.compiled import step
 from spatial_gen.listener import features
 from spatial_gen.listener.features import pair_features
 from spatial_gen.listener.limits import can_judge
@@ -17,7 +17,7 @@ from spatial_gen.world.things import together
 _PAIR, _RANKING = len(features.PAIR), len(features.RANKING)
 
 
-@inlined
+@step
 def ranking(world: World, row: Record, group: Members, mark: Members, work: Workspace, out: Answers) -> None:
     """Each landmark must be paired with every object. Of a plural one, each candidate takes its nearest member."""
     things, pairs, starts, readings, standings = (

@@ -47,7 +47,7 @@ MOST_CLUSTERS = 8
 ROW = record_type(
     c16="way",
     f8="distance lead",
-    i8="kind entry sign rank group mark other sight sights keys only least witness source out among",
+    i4="kind entry sign rank group mark other sight sights keys only least witness source out among",
     b1="soft plural lined",
 )
 # `kind` is a place in `features.SIGHTS`. `posed`: someone really stands at `spot`.

@@ -4,6 +4,7 @@ A *template* is a modifier, or a relation that awaits its landmark. A *mark* is 
 that have a plain modifier. A *group* is the candidates among which a phrase chooses.
 """
 
+import weakref
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -72,7 +73,7 @@ class Inventory:
             list(numbers),
             index.kept(BareMarks, naming, rules.listener, around(index, targets)),
         )
-        self.described: Described | None = None
+        self.described: Callable[[int], Utterance] | None = None
         self._viewless: list[int] = []  # the crowds that have no bare noun to face
         self._add_heads()
         self._add_templates([] if rules.paper else self._modifiers(targets))
@@ -184,7 +185,8 @@ class Inventory:
         return np.frombuffer(bytearray().join([catalogued, *own])).reshape(-1, WIDTH)
 
     def add_described(self, described: Described) -> None:
-        self.described, self.marks = described, self.marks.followed_by(described.sets)
+        # The planner keeps them. They may lead back to this table, and a cycle would hold all its arrays.
+        self.described, self.marks = weakref.proxy(described.say), self.marks.followed_by(described.sets)
         self._mark_parts = joined(self._mark_parts, described.parts)
 
     def add_groups(self, sets: Sets, own: Records) -> None:
@@ -196,7 +198,7 @@ class Inventory:
     def landmark(self, mark: int, witness: int) -> Utterance:
         """A mark's tree."""
         if self.described and mark >= self._first_described:
-            return self.described.say(mark - self._first_described)
+            return self.described(mark - self._first_described)
         return self.bare.say(mark, witness)
 
 

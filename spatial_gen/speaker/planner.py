@@ -171,7 +171,7 @@ class Planner:
         rules, chance = self.rules, 1 / self.index.n
         limits = max_size, rules.max_effort, forbidden
         return record(
-            GOAL, *focus, chance, wanted, *limits, 0, rules.truthful, rules.listener is not None, False
+            GOAL, *focus, chance, wanted, *limits, rules.truthful, rules.listener is not None, False
         )
 
     def _grow(self, table: Table, focus: Focus, max_size: int, n: int, wanted: int) -> tuple[Records, Ints]:

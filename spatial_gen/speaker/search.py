@@ -28,9 +28,9 @@ UNWEIGHED, NEEDED = -1, -2
 
 # `focus` and `nesting` are alpha for a phrase about the target and about a landmark, and `chance` is 1 / n.
 # No phrase may have a `forbidden` slot. `mixing` is false for the literal listener.
-# The search keeps in it how many rows are `needed`, and whether the present target `waits` for any.
+# The search keeps in it whether the present target `waits` for weights.
 GOAL = record_type(
-    f8="focus nesting chance", i8="wanted max_size max_effort forbidden needed", b1="truthful mixing waits"
+    f8="focus nesting chance", i8="wanted max_size max_effort forbidden", b1="truthful mixing waits"
 )
 # `count` is of its options, or -1 if there is no such utterance.
 FOUND = record_type(f8="gain probability", i8="rivals count")
@@ -67,15 +67,17 @@ def search(
     unsettled: Bools,
     found: Records,
     paths: Ints,
-) -> int:
+    rows: Records,
+    needed: Records,
+) -> tuple[int, int]:
     """Fill `found` with each target's n best utterances, and (targets, n, MAX_SIZE) `paths` with their options.
 
-    Returns how many rows are `NEEDED`. The targets that wait for them stay `unsettled`, and only those are searched.
+    The `rows` that must be weighed first are copied to `needed`. Returns how many they are, and their weights.
+    The targets that wait for them stay `unsettled`, and only those are searched.
     `work` is room to work in, of the shape `WORK`.
     """
     goal, options = goals[0], cells.options
     chosen, places, conjuncts, left_by, left = work[0], work[1], work[2], work[3], work[4]
-    goal.needed = 0
     for number in range(len(targets)):
         if not unsettled[number]:
             continue
@@ -115,19 +117,19 @@ def search(
                 places[depth + 1] = places[depth]
                 depth += 1
         unsettled[number] = goal.waits
-    return int(goal.needed)
+    return _take_needed(cells, rows, needed)
 
 
-@kernel
-def take_needed(rows: Records, starts: Ints, weighed: Ints, first: int, needed: Records) -> int:
-    """Copy the `NEEDED` rows, whose weights will follow the `first` that there are. Returns how many they add."""
-    count, width = 0, 0
+@inlined
+def _take_needed(cells: Cells, rows: Records, needed: Records) -> tuple[int, int]:
+    """Copy the `NEEDED` rows, whose weights will follow those that there are."""
+    count, width, starts = 0, 0, cells.groups.starts
     for number in range(len(rows)):
-        if weighed[number] == NEEDED:
+        if cells.weighed[number] == NEEDED:
             needed[count] = rows[number]
-            needed[count].out, weighed[number] = width, first + width
+            needed[count].out, cells.weighed[number] = width, len(cells.weights) + width
             count, width = count + 1, width + starts[rows[number].group + 1] - starts[rows[number].group]
-    return width
+    return count, width
 
 
 @step
@@ -251,7 +253,6 @@ def _are_weighed(cells: Cells, goal: Record, chosen: Ints) -> bool:
         while number >= 0:
             row, number = cells.options[number].row, cells.options[number].within
             if cells.weighed[row] < 0:
-                goal.needed += cells.weighed[row] == UNWEIGHED
                 cells.weighed[row], goal.waits, ready = NEEDED, True, False
     return ready
 

@@ -19,7 +19,7 @@ from spatial_gen.listener.rows import ROW, Sets
 from spatial_gen.speaker import narrowing, offers
 from spatial_gen.speaker.inventory import Described, Inventory
 from spatial_gen.speaker.landmarks import Naming
-from spatial_gen.speaker.language import COMPARES, SIDED, UNCLEAR, Rules, parts
+from spatial_gen.speaker.language import COMPARES, PART, SIDED, UNCLEAR, Rules, parts
 from spatial_gen.speaker.offers import OPTION, RULES
 from spatial_gen.speaker.search import (
     FOUND,
@@ -29,7 +29,6 @@ from spatial_gen.speaker.search import (
     WORK,
     Cells,
     search,
-    take_needed,
 )
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, UNKNOWN
@@ -78,7 +77,11 @@ class Table:
         if described and not inventory.described:
             inventory.add_described(described)
         if not self.rules.paper:
-            sets, own, taken = Sets.blank(rows, len(self._levels)), parts(rows), np.zeros(rows, np.bool_)
+            sets, own, taken = (
+                Sets.blank(rows, len(self._levels)),
+                np.empty(rows, PART),
+                np.zeros(rows, np.bool_),
+            )
             if count := narrowing.as_groups(
                 self._cells, heads, size - 1, inventory.group_parts, taken, sets, own
             ):
@@ -150,20 +153,15 @@ class Table:
     def search(self, targets: Ints, goal: Records, n: int) -> tuple[Records, Ints]:
         """Each target's n best utterances, as (targets, n) `FOUND` records and their options."""
         found, paths = np.empty((len(targets), n), FOUND), np.zeros((len(targets), n, MAX_SIZE), np.int64)
-        own, work, unsettled = (
-            self.inventory,
-            np.empty(WORK, np.int64),
-            np.ones(len(targets), np.bool_),
-        )
+        unsettled, needed = np.ones(len(targets), np.bool_), np.empty(len(self.rows), ROW)
+        asked = self._firsts, targets, self.heads, goal, np.empty(WORK, np.int64), unsettled
         while True:
-            cells = self._cells
-            if not (
-                count := search(cells, self._firsts, targets, self.heads, goal, work, unsettled, found, paths)
-            ):
+            count, width = search(self._cells, *asked, found, paths, self.rows, needed)
+            if not count:
                 return found, paths
-            needed = np.empty(count, ROW)
-            width = take_needed(self.rows, own.groups.starts, self._weighed, len(self._weights), needed)
-            self._weights = np.concatenate([self._weights, self.weigh(needed, width, self._listener)[1]])
+            self._weights = np.concatenate(
+                [self._weights, self.weigh(needed[:count], width, self._listener)[1]]
+            )
 
     def singles(self, target: int) -> Ints:
         """The target's options of size one."""

@@ -339,7 +339,12 @@ def index_of(scene: Scene) -> Index:
         held = len(scene.objects)
         for other, (_, index) in reversed(list(_recent.items())):
             if (held := held + index.n + 50) > REMEMBERED:
-                _recent.pop(other, None)
-        forget = partial(_recent.pop, key)  # given the dead reference, which serves as pop's default
-        entry = _recent[key] = weakref.ref(scene, forget), Index(scene)
+                _forget(other)
+        entry = _recent[key] = weakref.ref(scene, partial(_forget, key)), Index(scene)
     return entry[1]
+
+
+def _forget(key: int, *_: object) -> None:
+    """What an index keeps may refer to it, so it is emptied, or it would wait for the garbage collector."""
+    if entry := _recent.pop(key, None):
+        entry[1]._kept.clear()
