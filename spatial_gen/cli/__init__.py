@@ -60,6 +60,11 @@ def program() -> NoReturn:
     sys.exit(status)
 
 
+# CPython keeps its frames in 16 kB chunks, and maps and unmaps one for each call that crosses an edge, which can add a
+# quarter to a run. A frame that asks for more gets a large chunk, whose spare half holds all the calls below it.
+program.__code__ = program.__code__.replace(co_stacksize=1 << 15)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
