@@ -35,7 +35,6 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "no_cfunc_wrapper": True,
     "no_rewrites": True,
-    "no_rewrites": True,
 }
 _DELEGATED, _HELPING = ("weigh_rows", "search"), "SPATIAL_GEN_PRECOMPILING"
 _CONSTANTS = ("levels", "language")  # modules that compile nothing, but whose numbers are compiled in

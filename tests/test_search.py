@@ -23,7 +23,7 @@ EFFORT = 8  # past the default, which also limits words
 @pytest.fixture
 def uncapped(monkeypatch):
     """The search with no cap on the phrases that it conjoins, a landmark's descriptions, or the texts returned."""
-    monkeypatch.setattr(table, "CONJUNCTS", 1000)
+    monkeypatch.setattr(table, "WORK", (table.WORK[0], 1000))
     monkeypatch.setattr(planner, "LANDMARK_DESCRIPTIONS", 200)
     monkeypatch.setattr(agents, "MOST_DESCRIPTIONS", EVERY)
 
