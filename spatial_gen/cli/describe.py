@@ -49,5 +49,5 @@ def _records(
         from spatial_gen import describe_varied  # it loads the parser, which describing does not need
 
         said = describe_varied(scene, here, speaker, n, seed)
-    lines = (description.to_json() for description in said)
-    return [line | provenance(scene, line["target"]) for line in lines]
+    lines = [description.to_json() for description in said]
+    return [line | provenance(scene, line["target"]) for line in lines] if scene.source else [*lines]

@@ -1,7 +1,8 @@
 """The one question that tells the likely candidates apart. Its options are the speaker's descriptions of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,7 +14,8 @@ from spatial_gen.english.tree import SOMETHING, Noun, Utterance
 from spatial_gen.listener.model import Model
 from spatial_gen.speaker.agents import Speaker
 from spatial_gen.speaker.language import COMPARES, SIDED
-from spatial_gen.speaker.planner import Found, Planner
+from spatial_gen.speaker.planner import Found
+from spatial_gen.speaker.table import Said
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import HOLDS, UNKNOWN
 
@@ -69,7 +71,7 @@ def question_about(
         nouns = {planner.naming.heads[g] for g in chances}
         shared = asked.noun if asked and asked.noun.kind == "class" else SOMETHING
         banded = bandings(index, nouns.pop() if len(nouns) == 1 else shared, chances)
-        ways = [(1.0, options), (1.0, _groups(planner, chances)), *((BLUR, bands) for bands in banded)]
+        ways = [(1.0, options), (1.0, told_apart.groups(chances)), *((BLUR, bands) for bands in banded)]
         options = min(ways, key=lambda way: way[0] * _cost(way[1], chances))[1]
     if len(options) == 1 and len(options[0][1]) > 1 and len(options[0][1]) <= MOST_OPTIONS:
         options = [
@@ -105,9 +107,10 @@ class _Descriptions:
     """The speaker's descriptions of objects `among` some candidates, each worked out once."""
 
     def __init__(self, index: Index, model: Model | None, among: frozenset[int] | None) -> None:
-        self._speaker = Speaker(model=model)
+        self._speaker = index.kept(_speaker, model)
         self.planner = self._speaker.planner(index, among=among)
         self._known: dict[int, Group] = {}
+        self._phrases: dict[frozenset[int], Callable[[], Said]] | None = None
 
     def of(self, targets: list[int]) -> list[Group]:
         """Each target's description, with the target and the other candidates that it may be true of."""
@@ -123,6 +126,41 @@ class _Descriptions:
             rivals = [g for g in denotation.objects[denotation.levels >= UNKNOWN].tolist() if g != target]
         return utterance, [target, *rivals]
 
+    def groups(self, chances: dict[int, float]) -> list[Group]:
+        """Phrases that fit no candidate in common, each as near as can be to an even share of the probability left."""
+        if self._phrases is None:
+            self._phrases = self._plain_phrases(list(chances))
+        chosen: list[Group] = []
+        left = dict(chances)
+        for remaining in range(MOST_OPTIONS, 0, -1):
+            share = sum(left.values()) / remaining
+            if free := [members for members in self._phrases if members <= left.keys()]:
+                best = min(free, key=lambda members: abs(sum([chances[g] for g in members]) - share))
+                chosen.append((self._phrases[best]().utterance, [g for g in chances if g in best]))
+                left = {g: p for g, p in left.items() if g not in best}
+        return chosen
+
+    def _plain_phrases(self, targets: list[int]) -> dict[frozenset[int], Callable[[], Said]]:
+        """For each set of some of the targets that a phrase fits, the likeliest that needs no comparison or view."""
+        found: dict[frozenset[int], Callable[[], Said]] = {}
+        for table in self.planner.tables(targets):
+            options, rows = table.options, set()
+            numbers = (options["slots"] & (COMPARES | SIDED) == 0).nonzero()[0]
+            numbers = numbers[(-options["chance"][numbers]).argsort(kind="stable")]
+            for number, (target, row) in zip(
+                numbers.tolist(), options[["target", "row"]][numbers].tolist(), strict=True
+            ):
+                if row not in rows and len(members := frozenset(table.fitting(target, [number]))) < len(
+                    targets
+                ):
+                    found.setdefault(members, partial(table.say, target, [number]))
+                rows.add(row)
+        return found
+
+
+def _speaker(_: Index, model: Model | None) -> Speaker:
+    return Speaker(model=model)
+
 
 def _distinct(options: list[Group]) -> list[Group]:
     """Without any option whose object an earlier one has."""
@@ -133,27 +171,6 @@ def _distinct(options: list[Group]) -> list[Group]:
             kept.append(option)
         covered.update(option[1])
     return kept
-
-
-def _groups(planner: Planner, chances: dict[int, float]) -> list[Group]:
-    """Phrases that fit no candidate in common, each as near as can be to an even share of the probability left."""
-    sets: dict[frozenset[int], Utterance] = {}
-    for table in planner.tables(chances):
-        numbers = (table.options["slots"] & (COMPARES | SIDED) == 0).nonzero()[0]
-        numbers = numbers[(-table.options["chance"][numbers]).argsort(kind="stable")]
-        for number, target in zip(numbers.tolist(), table.options["target"][numbers].tolist(), strict=True):
-            members = frozenset(table.fitting(target, [number]))
-            if members not in sets and len(members) < len(chances):
-                sets[members] = table.say(target, [number]).utterance
-    chosen: list[Group] = []
-    left = dict(chances)
-    for remaining in range(MOST_OPTIONS, 0, -1):
-        share = sum(left.values()) / remaining
-        if free := [members for members in sets if members <= left.keys()]:
-            best = min(free, key=lambda members: abs(sum(chances[g] for g in members) - share))
-            chosen.append((sets[best], [g for g in chances if g in best]))
-            left = {g: p for g, p in left.items() if g not in best}
-    return chosen
 
 
 def _asked(trees: list[Utterance]) -> str:

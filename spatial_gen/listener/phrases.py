@@ -123,11 +123,13 @@ def _form(kind: int, keys: Keys, fields: dict[str, complex]) -> Form:
 
 def modifier_mark(index: Index, kind: str, name: str, rank: int, heading: complex = 0j) -> Members:
     """What `placing.plain` reads of a modifier."""
-    levels, unlikeness = index.levels(kind, name, rank, heading), np.zeros(index.n)
+    levels = index.levels(kind, name, rank, heading)
     if kind == "color":
-        unlikeness = index.palette.signed_unlikeness(name)
+        unlikeness = index.palette.compared(spelling(name))[0]
     elif kind == "place" and PLACES[name].family == "row":  # even a guess at a row tells against the rest
-        unlikeness[levels < UNKNOWN] = 1
+        unlikeness = (levels < UNKNOWN).astype(float)
+    else:
+        unlikeness = np.zeros(index.n)
     return Members(np.arange(index.n), levels, unlikeness)
 
 

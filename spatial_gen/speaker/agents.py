@@ -161,7 +161,7 @@ def describe_all(
         found = {g: [each for each, _ in own] for g, own in _chosen(planner, speaker, things, n).items()}
     else:
         found = {g: own[0] for g, own in _best(planner, speaker, things, [speaker.focused()], n).items()}
-    return [each for g in numbers for each in _plain(planner, origin, scene, g, found[index.twins[g]], n)]
+    return [each for g in numbers for each in _plain(planner, origin, g, found[index.twins[g]], n)]
 
 
 def numbers_of(scene: Scene, targets: Iterable[str | int] | str | int | None) -> list[int]:
@@ -255,15 +255,19 @@ def _chosen(
     return chosen
 
 
-def _plain(
-    planner: Planner, origin: Origin, scene: Scene, target: int, found: list[Found], n: int
-) -> list[Description]:
+def _plain(planner: Planner, origin: Origin, target: int, found: list[Found], n: int) -> list[Description]:
     """The descriptions that `is_plain` passes. For want of any, the speaker lists more, and then uses fewer phrases."""
-    speaker, said = origin.speaker, [written(planner, origin, target, each) for each in found]
-    if speaker.max_effort > MAX_EFFORT or speaker.name in REFLEXES:
-        return said
-    if plain := [each for each in said if is_plain(each, planner.index)]:
-        return plain
-    if n < SPARE_DESCRIPTIONS:
-        return describe_all(scene, said[0].target, speaker, min(5 * n, SPARE_DESCRIPTIONS))[:n]
-    return describe_all(scene, said[0].target, speaker, n, max_size=said[0].utterance.size - 1)
+    speaker, index, said = origin.speaker, planner.index, []
+    is_free = speaker.max_effort > MAX_EFFORT or speaker.name in REFLEXES
+    for max_size in range(speaker.max_size, -2, -1):
+        for each in found:
+            description = written(planner, origin, target, each)
+            if is_free or is_plain(description, index):
+                said.append(description)
+                if len(said) == n:
+                    break
+        if said:
+            break
+        thing, briefer = index.twins[target], replace(speaker, max_size=max_size)
+        [found] = _best(planner, briefer, [thing], [speaker.focused()], max(n, SPARE_DESCRIPTIONS))[thing]
+    return said

@@ -171,13 +171,15 @@ class Table:
         """The objects of which the target's noun and these options may be true."""
         groups, group = (
             self.inventory.groups,
-            int(self.options["group"][path[0]] if len(path) else self.heads[target]),
+            self.options["group"].item(path[0]) if path else self.heads.item(target),
         )
         first, last = groups.starts[group : group + 2].tolist()
         levels = groups.levels[first:last]
         for number in path:
-            levels = np.minimum(levels, self._levels[self.options["cells"][number] :][: last - first])
-        return list(groups.objects[first:last][levels >= UNKNOWN].tolist())
+            cell = self.options["cells"].item(number)
+            levels = np.minimum(levels, self._levels[cell : cell + last - first])
+        fitting: list[int] = groups.objects[first:last].compress(levels >= UNKNOWN).tolist()
+        return fitting
 
     def as_landmarks(self, numbers: Ints) -> Described:
         """The targets of these options, which the search has weighed, each with its noun and that one phrase."""

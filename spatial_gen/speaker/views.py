@@ -17,9 +17,10 @@ from spatial_gen.speaker.language import DEFINITE, OWN_SIGHT, PLURAL, PROMINENT,
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import UNKNOWN
 from spatial_gen.world.pairs import find
-from spatial_gen.world.things import dot, norm, together
+from spatial_gen.world.things import dot, norm, reach, together
 
 SMALLEST = 0.8  # units: nobody turns to face a mug
+ASIDE = 5.0  # units, plus its distance ahead: from objects farther to its side, facing it is another heading
 BEHIND = -0.3  # of the way from the room's middle to a corner: what is farther back is behind the listener
 # In choosing what to face, against the logarithms of its salience and of its distance from the objects:
 IN_VIEW = 2.0  # that the objects lie toward it
@@ -114,6 +115,8 @@ def choose(
                 and find(group.objects, 0, len(group.objects), anchor.about) < 0  # it might be the target
                 and together(g, h)
                 and ahead > BEHIND
+                and abs(dot(h.centre - centre, heading * 1j))
+                < ASIDE * h.unit + reach(h, heading * 1j) + max(dot(h.centre - centre, heading), 0.0)
                 and (h.fixture or h.size > SMALLEST * h.unit)
             ):
                 best, part.sight = appeal, anchor.sight

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -53,6 +52,7 @@ class Palette:
             _TYPICAL.get(word.rpartition(" ")[2], -1) if word else int(color[1:], 16) if _HEX(color) else -1
             for color, word in zip(self.given, self.words, strict=True)
         ]
+        self._compared: dict[str, tuple[Floats, Levels]] = {}
         self.colors: Records = np.zeros(len(codes), _COLOR)
         self._basic: Bools = np.empty((2, len(BASIC), len(codes)), bool)  # clearly, then arguably
         _measure(
@@ -74,16 +74,15 @@ class Palette:
             for given, word, basic in zip(self.given, self.words, self.colors["basic"].tolist(), strict=True)
         ]
 
-    def unlikeness(self, word: str) -> Floats:
-        """How far each colour is from the word's typical one; 0.5 where either is unknown."""
-        colors, typical = self.colors, _typical(word)
-        apart = np.hypot(abs(colors["tint"] - typical["tint"]), colors["value"] - typical["value"])
-        return np.where(typical["known"] and colors["known"], apart, 0.5)
+    def compared(self, word: str) -> tuple[Floats, Levels]:
+        """How far each colour is from the word's typical one, and its level if it does not have that name.
 
-    def signed_unlikeness(self, word: str) -> Floats:
-        """The same, and negative where the colour is not measured."""
-        apart = self.unlikeness(word) + 1e-9
-        return np.where(self.colors["measured"], apart, -apart)
+        The distance is 0.5 where either is unknown, and is negative where the colour is not measured.
+        """
+        if word not in self._compared:
+            self._compared[word] = np.empty(len(self.given)), self._otherwise.copy()
+            _compare(self.colors, _typical(word), *self._compared[word])
+        return self._compared[word]
 
     def levels(self, word: str) -> Levels:
         """How true it is that each has that colour. One with no colour might have any."""
@@ -92,14 +91,11 @@ class Palette:
             clear, holds = self._basic[0, BASIC.index(word)], self._basic[1, BASIC.index(word)]
         else:
             clear, head = np.array([own == word for own in self.words], dtype=bool), word.rpartition(" ")[2]
-            holds = self.unlikeness(word) < SAME_SHADE
+            holds = abs(self.compared(word)[0]) < SAME_SHADE
             if head in BASIC:  # "dark blue" might be said of any blue that the scene does not qualify
                 unqualified = np.array([own in ("", head) for own in self.words], dtype=bool)
                 holds = self._basic[1, BASIC.index(head)] & unqualified
-        levels, sure = self._otherwise.copy(), self.colors["sure"]
-        if np.count_nonzero(sure):  # people call blue "purple", but nobody calls gray "green"
-            other_kind = (self.colors["saturation"] < GRAYISH) != (_typical(word)["saturation"] < GRAYISH)
-            levels[sure & (other_kind | (self.unlikeness(word) >= OTHER_COLOR))] = FALSE
+        levels = self.compared(word)[1].copy()
         levels[holds], levels[clear] = HOLDS, CLEAR
         return levels
 
@@ -145,7 +141,23 @@ def _measure(codes: Ints, worded: Bools, ranges: Records, colors: Records, fits:
                 own.basic = name
 
 
+@kernel
+def _compare(colors: Records, typicals: Records, unlikeness: Floats, levels: Levels) -> None:
+    """See `Palette.compared`. People call blue "purple", but nobody calls gray "green"."""
+    typical = typicals[0]
+    for number in range(len(colors)):
+        own, apart = colors[number], 0.5
+        if own.known and typical.known:
+            tint, value = own.tint - typical.tint, own.value - typical.value
+            apart = math.sqrt(tint.real * tint.real + tint.imag * tint.imag + value * value)
+        unlikeness[number] = (apart + 1e-9) * (1 if own.measured else -1)
+        if own.sure and (
+            apart >= OTHER_COLOR or (own.saturation < GRAYISH) != (typical.saturation < GRAYISH)
+        ):
+            levels[number] = FALSE
+
+
 @lru_cache(maxsize=1024)
-def _typical(word: str) -> dict[str, Any]:
+def _typical(word: str) -> Records:
     """The record of the colour that a word brings to mind."""
-    return dict(zip(_COLOR.names or (), Palette([word]).colors.item(0), strict=True))
+    return Palette([word]).colors
