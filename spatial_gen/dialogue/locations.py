@@ -16,11 +16,10 @@ from spatial_gen.listener.model import ModelSource
 from spatial_gen.speaker.agents import Speaker, numbers_of
 from spatial_gen.speaker.description import meaning_of
 from spatial_gen.speaker.whereabouts import Guide
-from spatial_gen.speaker.writer import degrees_of
 from spatial_gen.world.index import Index, index_of
 from spatial_gen.world.levels import HOLDS
 from spatial_gen.world.scene import Scene
-from spatial_gen.world.things import region_key
+from spatial_gen.world.things import degrees_of, region_key
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from spatial_gen.listener.denotation import Listener, highest
 from spatial_gen.listener.model import ModelSource, model_of
 from spatial_gen.speaker.agents import Speaker
 from spatial_gen.speaker.pragmatics import Game
-from spatial_gen.speaker.writer import degrees_of
 from spatial_gen.world.index import Index, index_of
 from spatial_gen.world.levels import DOUBTFUL, HOLDS
 from spatial_gen.world.scene import Scene
+from spatial_gen.world.things import degrees_of
 
 LISTENERS = ("learned", "literal")
 LIKELY = (

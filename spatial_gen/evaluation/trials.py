@@ -21,9 +21,9 @@ from spatial_gen.listener.denotation import Listener
 from spatial_gen.listener.model import Model
 from spatial_gen.resources import SCENES
 from spatial_gen.speaker.agents import SPEAKERS
-from spatial_gen.speaker.writer import degrees_of
 from spatial_gen.world.index import index_of
 from spatial_gen.world.scene import Scene
+from spatial_gen.world.things import degrees_of
 
 SAMPLE = SCENES / "corpus"
 HUMAN = "human"

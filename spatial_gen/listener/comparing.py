@@ -60,6 +60,8 @@ def comparison(
 ) -> None:
     things, standings, places, phi, look = world.things, work.standings, work.places, work.phi, work.looks[0]
     count, lead = count_in(group.objects, group.levels, standings, work.members), 0.0
+    if row.least == CLEAR and row.entry >= 0 and _are_alike(work.measured[row.entry], work.members[:count]):
+        return
     frame, pictured, largest = world.frames[0], things[0].space == IMAGE, 0.0
     if pictured and row.entry < 0:
         count, largest = skip_specks(things, frame, group.objects, standings, work.members, count)
@@ -161,6 +163,18 @@ def comparison(
                     )
     for answer in range(len(out.weights)):
         out.weights[answer] *= math.exp(logit(out.theta, work.profile[group.objects[out.first + answer]]))
+
+
+@step
+def _are_alike(measured: Floats, members: Ints) -> bool:
+    """Whether a measure is clear of none: they are within a step of each other, or it makes sense of none."""
+    least, most, finest, fair = math.inf, -math.inf, math.inf, False
+    for i in range(len(members)):
+        g = members[i]
+        mean = (measured[g, 0] + measured[g, 1]) / 2
+        least, most, finest = min(least, mean), max(most, mean), min(finest, measured[g, 2])
+        fair |= measured[g, 3] != 0
+    return not fair or most - least < 0.99 * finest
 
 
 @step

@@ -38,7 +38,7 @@ MOST_CLUSTERS = 8
 # sight    the first of its `sights` lines of sight
 # keys     its row of theta
 # only     the one candidate that is asked about, or -1 for all; `witness` is set to the landmark that suits it best
-# least    the level below which a landmark adds nothing: a speaker means those that suit its target best
+# least    the level that a speaker wants: lesser landmarks add nothing, and a comparison that cannot reach it is false
 # out      where its answers start; `source` is the row that it was copied from, for whoever copies rows
 # among    how many the text says that the object is one of
 # soft     it cannot be false; `plural`: its landmark is a group, of which the nearest counts

@@ -59,7 +59,7 @@ class Naming:
         self.landmarks = [Noun(id, "id") for id in index.ids] if ids else list(self.heads)
         for g in self.hidden.union(unsaid):
             self.landmarks[g] = SOMETHING
-        barred = (_NEVER if ids else _NEVER | _POOR).value
+        barred = _NEVER if ids else _NEVER | _POOR
         self.usable = [
             not own & barred and twin == g
             for g, (own, twin) in enumerate(zip(index.traits, index.twins, strict=True))
@@ -73,8 +73,8 @@ class Naming:
 
 _VAGUE, _FIXTURE = Trait.VAGUE.value, Trait.FIXTURE.value
 _AGAINST_WALLS = (Trait.FIXTURE | Trait.TIERED).value
-_NEVER = Trait.SHELL | Trait.UNSEEN
-_POOR = Trait.TRIM | Trait.VAGUE | Trait.BACKDROP  # which only an id makes findable
+_NEVER = (Trait.SHELL | Trait.UNSEEN).value
+_POOR = (Trait.TRIM | Trait.VAGUE | Trait.BACKDROP).value  # which only an id makes findable
 
 
 class BareMarks:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spatial_gen.arrays import Floats, Ints, Levels, Record, Records, record_type
 from spatial_gen.compiled import kernel, step
-from spatial_gen.listener.rows import BETWEEN, PLAIN, RELATION, Sets, members_of
+from spatial_gen.listener.rows import BETWEEN, COMPARISON, PLAIN, RELATION, Sets, members_of
 from spatial_gen.listener.standing import SUBITIZED
 from spatial_gen.speaker.language import (
     BARE,
@@ -169,6 +169,7 @@ def cross(world: World, pieces: Pieces, heads: Ints, triples: Ints, ruled: Recor
                         row, groups_own = rows[count], t.flags & SEEN and not m.slots & VIEW
                         row.keys, row.group, row.other, row.out = number, group, other, rules.cells
                         row.mark = template.mark if template.kind == PLAIN else mark
+                        row.least = rules.least * (template.kind == COMPARISON)
                         row.plural, row.sights = not m.flags & SINGULAR, t.sight != UNSIGHTED
                         row.sight = max(t.sight, g.sight if groups_own else m.sight) * row.sights
                     count += 1

@@ -41,12 +41,12 @@ _NO_TRIPLES = np.zeros((0, 3), np.int64)
 
 
 class Said(Struct, frozen=True):
-    """An utterance, with what the table knows of it. `heading` is its line of sight, and `score` is log f."""
+    """An utterance, with what the table knows of it. Its `heading` is in degrees, and `score` is log f."""
 
     utterance: Utterance
     effort: int
     true: bool
-    heading: complex | None
+    heading: float | None
     score: float
 
 
@@ -86,6 +86,8 @@ class Table:
                 self._cells, heads, size - 1, inventory.group_parts, taken, sets, own
             ):
                 inventory.add_groups(sets.first(count), own[:count])
+            elif size > 2:  # a landmark adds only one, so these all compare within a group
+                return
         self._add(size, heads, _NO_TRIPLES)
 
     @property
@@ -142,7 +144,7 @@ class Table:
         self._worded = self.options[_WORDED]
         self._levels = np.concatenate([self._levels, levels])
         self._weighed = np.concatenate([self._weighed, np.full(len(rows), UNWEIGHED)])
-        self._tallies = np.concatenate([self._tallies, np.zeros((len(rows), TALLIES))])
+        self._tallies = np.zeros((1 + len(self.nouns) + len(self.rows), TALLIES))
 
     def weigh(
         self, rows: Records, cells: int, theta: Floats | None, tape: Floats = NO_TAPE
@@ -210,7 +212,7 @@ class Table:
                     first = inventory.landmark(mark, witness)
                     ends = (first, inventory.landmark(other, also)) if other else (first,)
                     phrases.append(Phrase(said.relation, ends, said.rank, said.distance))
-        view, heading = inventory.views.worded(self.index, sight) if slots & SIDED else (None, None)
+        view, degrees = inventory.views.worded(self.index, sight) if slots & SIDED else (None, None)
         if len(modifiers) > 1:
             modifiers.sort(key=lambda modifier: _ORDER.index(modifier.kind))
         if len(phrases) > 1 and not slots & COMPARES:
@@ -221,4 +223,4 @@ class Table:
         tree = Utterance(
             self._called[target], tuple(modifiers), tuple(phrases), view=view, referent=self.index.ids[target]
         )
-        return Said(tree, effort, not slots & UNCLEAR, heading, score)
+        return Said(tree, effort, not slots & UNCLEAR, degrees, score)

@@ -17,7 +17,7 @@ from spatial_gen.speaker.language import DEFINITE, OWN_SIGHT, PLURAL, PROMINENT,
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import UNKNOWN
 from spatial_gen.world.pairs import find
-from spatial_gen.world.things import dot, norm, reach, together
+from spatial_gen.world.things import degrees_of, dot, norm, reach, together
 
 SMALLEST = 0.8  # units: nobody turns to face a mug
 ASIDE = 5.0  # units, plus its distance ahead: from objects farther to its side, facing it is another heading
@@ -36,7 +36,7 @@ class Views:
         self.turns = index.space == "room" and not index.posed
         self._faced: list[Noun | Utterance | None] = [None, None]
         self._numbers: dict[Noun | Utterance, int] = {}
-        self._worded: dict[int, tuple[View | None, complex | None]] = {}
+        self._worded: dict[int, tuple[View | None, float | None]] = {}
         self.sights: Records = np.zeros(len(self._faced), SIGHT)
         if not self.turns:
             self.sights = joined(index.kept(sights.of_poses, "speaker"), index.kept(sights.from_south))
@@ -58,8 +58,8 @@ class Views:
         """Which way one looks, or 0 for a group that has no sight."""
         return complex(self.sights["heading"][sight]) if sight >= 0 else 0j
 
-    def worded(self, index: Index, sight: int) -> tuple[View | None, complex | None]:
-        """The words that set a sight, if it needs any, and its heading unless that is the top of a picture or map."""
+    def worded(self, index: Index, sight: int) -> tuple[View | None, float | None]:
+        """The words that set a sight, if it needs any, and its degrees unless that is the top of a picture or map."""
         if sight not in self._worded:
             faced, view = self._faced[sight], None
             if isinstance(faced, Noun):
@@ -71,7 +71,7 @@ class Views:
                 view = View("speaker" if index.viewpoint else "addressee")
             self._worded[sight] = (
                 view,
-                self.heading(sight if faced else OWN_SIGHT) if faced or index.posed else None,
+                degrees_of(self.heading(sight if faced else OWN_SIGHT)) if faced or index.posed else None,
             )
         return self._worded[sight]
 

@@ -1,8 +1,5 @@
 """From what a speaker found to a `Description`: its words, its rivals and its spans."""
 
-import cmath
-import math
-
 from msgspec.structs import replace
 
 from spatial_gen.english.realiser import worded
@@ -18,7 +15,7 @@ MAX_WORDS = {"room": 20, "map": 20, "image": 14}  # in a text within the default
 
 def written(planner: Planner, origin: Origin, target: int, found: Found) -> Description:
     index, said, probability, count = planner.index, found.said, found.probability, found.rivals
-    utterance, heading = said.utterance, said.heading
+    utterance = said.utterance
     thing = index.twins[target]
     rivals = planner.rivals(thing, found) if count else ()
     if count and origin.speaker.name == "careful":  # "the" would claim that there is only one
@@ -29,7 +26,6 @@ def written(planner: Planner, origin: Origin, target: int, found: Found) -> Desc
     spans = []
     for start, end, node in nodes:
         spans.append(Span(start, end, _members(index, node) if node.plural else (node.referent or "",)))
-    degrees, findable = None if heading is None else degrees_of(heading), thing not in index.specks
     return Description(
         origin.scene_id,
         index.ids[target],
@@ -39,10 +35,10 @@ def written(planner: Planner, origin: Origin, target: int, found: Found) -> Desc
         rivals,
         count,
         said.true,
-        degrees,
+        said.heading,
         said.effort,
         tuple(spans),
-        findable,
+        thing not in index.specks,
         origin,
     )
 
@@ -68,7 +64,3 @@ def _fuses(utterance: Utterance) -> bool:
             if landmark.modifiers and _fuses(landmark):
                 return True
     return False
-
-
-def degrees_of(heading: complex) -> float:
-    return round(math.degrees(cmath.phase(heading)), 1) % 360 + 0.0

@@ -13,7 +13,7 @@ from spatial_gen.world import directions, nearness, pictures, support
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, HOLDS
 from spatial_gen.world.pairs import REACH, centre_distance, distance, remoteness, scale
 from spatial_gen.world.scene import Space
-from spatial_gen.world.things import together
+from spatial_gen.world.things import IMAGE, together
 
 EVERYWHERE: tuple[Space, ...] = ("room", "image", "map")
 
@@ -107,7 +107,11 @@ RELATIONS = {
 }
 BETWEEN = RELATIONS["between"]
 
-_TRUTHS = list(dict.fromkeys(relation.truth for relation in RELATIONS.values() if relation.truth))
+_PICTURED = {each.truth for each in RELATIONS.values() if each.truth and each.spaces == ("image",)}
+_TRUTHS = sorted(
+    dict.fromkeys(each.truth for each in RELATIONS.values() if each.truth), key=_PICTURED.__contains__
+)
+_ELSEWHERE = len(_TRUTHS) - len(_PICTURED)  # the columns before those that only a picture needs
 # Each relation's column in a table of truths.
 COLUMNS = {name: _TRUTHS.index(relation.truth) for name, relation in RELATIONS.items() if relation.truth}
 WIDTH = len(_TRUTHS)
@@ -143,7 +147,7 @@ def tabulate(
                     p.walled_off = p.walled_off or nearness.parts(things[walls[wall]], g, h)
                 # In different regions nothing is clear, and only heights can show that they share a floor.
                 most = CLEAR if together(g, h) else HOLDS
-                for column in range(WIDTH):
+                for column in range(WIDTH if h.space == IMAGE else _ELSEWHERE):
                     if most == CLEAR or not _LOCAL[column] or (g.measured and h.measured):
                         truths[item, column] = min(_truth(column, g, h, p), most)
             nearest = min(nearest, p.lag)

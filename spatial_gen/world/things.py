@@ -96,6 +96,11 @@ def direction(degrees: float) -> complex:
     return complex(round(math.cos(math.radians(degrees)), 12), round(math.sin(math.radians(degrees)), 12))
 
 
+def degrees_of(heading: complex) -> float:
+    """To a tenth, from 0 up to 360."""
+    return round(math.degrees(math.atan2(heading.imag, heading.real)), 1) % 360 + 0.0
+
+
 @lru_cache(maxsize=LABELS)
 def region_key(region: str) -> str:
     """
