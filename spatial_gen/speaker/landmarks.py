@@ -177,7 +177,7 @@ def has_plural(index: Index, noun: Noun) -> bool:
     """Where one object is labelled "doors", "the doors" would be taken for it."""
     if noun.kind != "class" or traits(noun.word) & _VAGUE:
         return False
-    return plural(noun.word) == noun.word or plural(noun.word) not in index.labelled
+    return (several := plural(noun.word)) == noun.word or several not in index.labelled
 
 
 def _share_a_wall(members: list[int], headings: list[complex]) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spatial_gen.arrays import Floats, Ints, Levels, Record, Records, record_type
 from spatial_gen.compiled import kernel, step
-from spatial_gen.listener.rows import BETWEEN, COMPARISON, PLAIN, RELATION, Sets, members_of
+from spatial_gen.listener.rows import BETWEEN, COMPARISON, PLAIN, RANKING, RELATION, Members, Sets, members_of
 from spatial_gen.listener.standing import SUBITIZED
 from spatial_gen.speaker.language import (
     BARE,
@@ -45,7 +45,7 @@ from spatial_gen.speaker.language import (
 )
 from spatial_gen.world import nearness
 from spatial_gen.world.index import World
-from spatial_gen.world.levels import CLEAR, FALSE, HOLDS
+from spatial_gen.world.levels import CLEAR, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.pairs import REACH, item_of
 from spatial_gen.world.things import IMAGE, MAP, together
 
@@ -119,6 +119,21 @@ def _true_columns(world: World, figures: Ints, heads: Ints, head: int, landmarks
     return found
 
 
+@step
+def _first_places(world: World, members: Members, heads: Ints, head: int, landmark: int) -> tuple[bool, bool]:
+    """Whether one of a noun's targets is the closest of some members to a prominent landmark, and the farthest."""
+    least, most, closest, farthest = math.inf, -math.inf, False, False
+    for i in range(len(members.objects)):
+        g = members.objects[i]
+        if members.levels[i] >= UNKNOWN and g != landmark:
+            edge = world.pairs[world.starts[landmark] + g].edge
+            if edge < least:
+                least, closest = edge, heads[g] == head
+            if edge > most:
+                most, farthest = edge, heads[g] == head
+    return closest, farthest
+
+
 @kernel
 def cross(world: World, pieces: Pieces, heads: Ints, triples: Ints, ruled: Records, rows: Records) -> int:
     """Write a row for each template, mark and group that go together and have the size.
@@ -148,10 +163,19 @@ def cross(world: World, pieces: Pieces, heads: Ints, triples: Ints, ruled: Recor
                 true = _true_columns(
                     world, members.objects, heads, g.head, members_of(marks, mark).objects, rules.least
                 )
+            closest = farthest = True
+            if m.flags & PROMINENT and m.about >= 0 and rules.least == CLEAR:
+                closest, farthest = _first_places(world, members, heads, g.head, m.about)
             low, high = (relations, len(needs)) if m.flags & NONE else (0, relations)
             for number in range(low, high):
                 t, template = needs[number], templates[number]
                 if template.kind == RELATION and template.entry >= 0 and not true >> template.entry & 1:
+                    continue
+                if (
+                    template.kind == RANKING
+                    and template.rank == 1
+                    and not (closest if template.sign > 0 else farthest)
+                ):
                     continue
                 if not _go_together(t, m, g, template.rank) or _effort(t, m, g) > rules.max_effort:
                     continue
