@@ -244,3 +244,35 @@ def test_nothing_is_both_a_relation_and_its_opposite(seed, space):
         assert not any(relation == one and (figure, other, *landmarks) in found for one, other in opposites)
         if relation in ("on", "inside", "above", "left of", "north of"):
             assert (landmarks[0], relation, figure) not in found
+
+
+def fitting(scene, text):
+    return sorted(id for id, _ in resolve(scene, text, listener="literal").candidates)
+
+
+def test_what_is_sunk_in_a_scanned_table_is_on_it():
+    scene = Scene(
+        "s",
+        [
+            thing("table", "table", 0, 0, (2.4, 1.2, 0.25), 0.65),  # its box takes in some clutter
+            thing("chair", "chair", -0.8, -0.5, (0.6, 0.6, 0.88)),
+            thing("k1", "keyboard", -0.8, -0.4, (0.45, 0.18, 0.03), 0.73),
+            thing("k2", "keyboard", 0.8, -0.4, (0.45, 0.18, 0.03), 0.73),
+            thing("m1", "monitor", -0.8, 0.2, (0.6, 0.2, 0.45), 0.73),
+            thing("m2", "monitor", 0.8, 0.2, (0.4, 0.2, 0.4), 0.73),
+            thing("m3", "monitor", 0, 0.2, (0.6, 0.2, 0.45)),
+        ],
+    )
+    assert fitting(scene, "the keyboard on the table") == ["k1", "k2"]
+    assert fitting(scene, "the monitor on the table") == ["m1", "m2"]
+    assert ("k1", "on", "chair") not in said(*scene.objects)
+
+
+def test_all_of_a_stack_is_on_what_carries_it():
+    colors = "red", "blue", "green", "yellow"
+    stack = [thing(c, "box", 0, 0, (0.6, 0.6, 0.4), 0.15 + 0.4 * n, color=c) for n, c in enumerate(colors)]
+    pallets = [thing(id, "pallet", x, 0, (1.2, 1, 0.15)) for id, x in (("full", 0), ("empty", 3))]
+    scene = Scene("s", [*pallets, *stack, thing("loose", "box", 0, 3)])
+    assert fitting(scene, "the box on a pallet") == sorted(colors)
+    assert fitting(scene, "the pallet with the yellow box on it") == ["full"]
+    assert fitting(scene, "the box on the red box") == ["blue"]

@@ -115,6 +115,7 @@ _ELSEWHERE = len(_TRUTHS) - len(_PICTURED)  # the columns before those that only
 # Each relation's column in a table of truths.
 COLUMNS = {name: _TRUTHS.index(relation.truth) for name, relation in RELATIONS.items() if relation.truth}
 WIDTH = len(_TRUTHS)
+_ON, _SUPPORTING = COLUMNS["on"], COLUMNS["supporting"]
 _truth = switch(_TRUTHS)
 _LOCAL = np.array(
     [any(each.local for each in RELATIONS.values() if each.truth is truth) for truth in _TRUTHS]
@@ -155,6 +156,7 @@ def tabulate(
                 for other in range(run, item + 1):
                     pairs[other].lag = pairs[other].lag / nearest
                 run, nearest = item + 1, math.inf
+    support.pile_up(things, starts, figures, pairs, truths[:, _ON], truths[:, _SUPPORTING])
 
 
 @kernel
@@ -166,7 +168,11 @@ def find_bearers(things: Records, starts: Ints, figures: Ints, pairs: Records) -
             g, p = things[figures[item]], pairs[item]
             if p.gap == 0 and g.measured and h.measured and figures[item] != landmark and together(g, h):
                 on_top, on_tier = support.surfaces(g, h, p.cover, p.covered)
-                g.on_table = g.on_table or (h.table and on_top == CLEAR)
+                g.on_table = (
+                    g.on_table or (h.table and on_top == CLEAR) or support.at_table_top(g, h, p.cover)
+                )
+                if on_top >= HOLDS and not (h.furniture or h.fixture or h.shell or h.table or h.built_in):
+                    g.piled_on = landmark + 1
                 g.carried = g.carried or (max(on_top, on_tier) >= HOLDS and not h.shell)
                 g.over_table = g.over_table or (h.table and p.cover > 0.5 and g.level > h.level)
                 g.shelved = g.shelved or (on_tier == CLEAR and not h.soft)

@@ -1,14 +1,15 @@
 """What is on, in, over or under what. Heights are judged in the scene's unit, about 0.6 m in a furnished room."""
 
-from spatial_gen.arrays import Record
+from spatial_gen.arrays import Ints, Levels, Record, Records
 from spatial_gen.compiled import step
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, HOLDS, UNKNOWN
-from spatial_gen.world.pairs import lift, rise, scale
+from spatial_gen.world.pairs import item_of, lift, rise, scale
 from spatial_gen.world.pictures import alike_in_size
 from spatial_gen.world.things import IMAGE, MAP, dot, norm
 from spatial_gen.world.truth import at_least, at_most, clear_if, false_unless, only_if
 
 RESTING, NEARLY_RESTING = 0.17, 0.3  # units: how far a scanned box floats over or sinks into what carries it
+CLUTTER = 0.4  # units: how far a scanned table's box rises over its top, by taking in some of what is on it
 SUPPORTED, PARTLY_SUPPORTED = 0.55, 0.3  # share of the figure's footprint over what carries it
 OVERHANG, WIDE_OVERHANG = 1.6, 3.0  # how many times as large as what carries it a thing may be
 LEGS, SHORT_LEGS = 0.25, 0.15  # share of a bed's or a chair's height that is only legs
@@ -40,6 +41,19 @@ def surfaces(g: Record, h: Record, cover: float, covered: float) -> tuple[int, i
 
 
 @step
+def at_table_top(g: Record, h: Record, cover: float) -> bool:
+    """The figure's base is over a table and at about the height of its top, if within its box."""
+    sunk, loose = h.top - g.bottom, not (g.furniture or g.fixture or g.built_in or g.table)
+    return bool(
+        h.table
+        and loose
+        and cover >= PARTLY_SUPPORTED
+        and 0 <= sunk <= CLUTTER * g.unit
+        and g.bottom > h.bottom + h.height / 4
+    )
+
+
+@step
 def resting(g: Record, h: Record, gap: float, cover: float, covered: float) -> int:
     """The level at which the figure rests or hangs on the landmark."""
     if not (g.measured and h.measured):
@@ -55,7 +69,8 @@ def resting(g: Record, h: Record, gap: float, cover: float, covered: float) -> i
         standing = max(grounded, HOLDS if g.furniture else DOUBTFUL)
         return min(standing, at_least(cover, 0.3, 0.01), clear_if(not (g.fixture or g.trim or g.built_in)))
     on_top, on_tier = surfaces(g, h, cover, covered)
-    level = max(on_top, on_tier)
+    at_top = at_table_top(g, h, cover)
+    level = max(on_top, on_tier, HOLDS if at_top else DOUBTFUL)
     # Something small that floats within a table's box, with nothing else to carry it, is on a shelf of the table.
     small = loose and not (g.bin or g.carried) and g.size <= 0.25 * h.size and cover >= 0.9
     if h.table and small and g.bottom < h.top and above_base > SHORT_LEGS * h.height + g.unit / 10:
@@ -65,7 +80,7 @@ def resting(g: Record, h: Record, gap: float, cover: float, covered: float) -> i
     if g.fixture or g.trim or (g.built_in and on_top < CLEAR):
         level = min(level, HOLDS)
     # The keyboard on a desk is also within the box of the chair that is pushed under the desk.
-    if g.on_table and (h.seat or on_top < CLEAR):
+    if g.on_table and (h.seat or not (on_top == CLEAR or at_top)):
         level = min(level, HOLDS)
     # A worktop lies between a drawer and the kettle, and a frame between one drawer and the next.
     if h.built_in and not h.table and (g.on_table or g.label == h.label):
@@ -84,6 +99,31 @@ def resting(g: Record, h: Record, gap: float, cover: float, covered: float) -> i
         central = at_most(norm(g.centre - h.centre) - 0.1 * g.unit, 0.3 * h.length, 0.6 * h.length)
         level = max(level, min(held, central, at_most(gap / g.unit, 0.0, 0.1)))
     return level
+
+
+@step
+def pile_up(
+    things: Records, starts: Ints, figures: Ints, pairs: Records, ons: Levels, supportings: Levels
+) -> None:
+    """Raise those two relations to HOLDS for all of a pile, and whatever carries its bottom.
+
+    Four boxes in a stack are all on the pallet, but each is on only one box.
+    """
+    for landmark in range(len(things)):
+        h = things[landmark]
+        for item in range(starts[landmark], starts[landmark] if h.shell else starts[landmark + 1]):
+            g = things[figures[item]]
+            under = g.piled_on - 1 if pairs[item].cover > 0 and g.label != h.label else -1
+            while under >= 0 and ons[item] < HOLDS:
+                lower, reverse = (
+                    item_of(starts, figures, under, landmark),
+                    item_of(starts, figures, landmark, figures[item]),
+                )
+                if lower >= 0 and pairs[lower].rests >= HOLDS:
+                    ons[item] = HOLDS
+                    if reverse >= 0 and supportings[reverse] < HOLDS:
+                        supportings[reverse] = HOLDS
+                under = things[under].piled_on - 1
 
 
 @step

@@ -46,9 +46,9 @@ THING = record_type(
     "to_wall to_corner to_any_wall to_any_corner",
     # Objects with equal labels or regions have equal numbers, and region 0 is "none given". `floors` has a bit
     # for each region that some object shares with another region. `twin` is the object that it is a second box
-    # of, or itself.
+    # of, or itself. `piled_on` is one more than the number of the loose object that it lies on, or 0.
     # `presumed` is for a map's object with no floor: the region of the only one that covers it, or -1 for several.
-    i8="space label region presumed floors namesakes twin",
+    i8="space label region presumed floors namesakes twin piled_on",
     # `measured`: its height is given. `upright`: its footprint is its bounds. `faceable`: "facing it" leaves no
     # doubt about the heading. The next six say what else it rests on or in. Then one for each `Trait`.
     b1=f"measured upright faceable crowd on_table carried over_table shelved contained footed {' '.join(_TRAITS)}",
