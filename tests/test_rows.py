@@ -169,3 +169,122 @@ def test_a_long_table_has_a_near_side_for_someone_who_stands_close_to_it():
     seats = [chair(f"{r}{place}", 0.8 * place - 1.6, 1.6 * r - 0.8) for r in range(2) for place in range(5)]
     scene = Scene("s", [thing("t", "table", 0, 0, (4, 1.2, 0.75)), *seats], viewpoint=Pose((0, -2.5), 90))
     assert unique_texts(scene)["on the near side of the table, the second chair from the left"] == "01"
+
+
+def rack(name, x, y, tiers, across, base=0.1):
+    """Boxes by tier from the top, and then by place from the west."""
+    return [
+        thing(f"{name}{r}{place}", "box", x + 0.6 * place, y, (0.45, 0.5, 0.4), base + 0.6 * (tiers - 1 - r))
+        for r in range(tiers)
+        for place in range(across)
+    ]
+
+
+def test_a_stack_elsewhere_leaves_a_rack_its_tiers():
+    stack = [thing(f"s{n}", "box", -3, -1, (0.6, 0.6, 0.4), 0.15 + 0.4 * n) for n in range(4)]
+    scene = Scene("s", [*rack("", -1.2, 2, 4, 5), *stack], viewpoint=FROM_THE_SOUTH)
+    assert fitting(scene, "the box in the top row") == row(0, 5)
+    assert set(unique_texts(scene).values()) >= {id for r in range(4) for id in row(r, 5)}
+
+
+@pytest.mark.parametrize("base", [0.1, 0.35])
+def test_each_rack_has_its_own_top_row(base):
+    scene = Scene("s", [*rack("a", -4, 2, 4, 5), *rack("b", 1, 2, 3, 3, base)], viewpoint=FROM_THE_SOUTH)
+    assert fitting(scene, "the box in the top row") == row("a0", 5) + row("b0", 3)
+
+
+def test_an_untidy_rack_is_a_rival_to_a_tidy_one():
+    heights = 1.3, 1.15, 1.0, 0.85, 0.7, 0.55
+    untidy = [thing(f"u{n}", "box", 2 + 0.6 * (n % 3), 2, (0.45, 0.5, 0.4), z) for n, z in enumerate(heights)]
+    found = fitting(Scene("s", [*rack("", -4, 2, 3, 3), *untidy]), "the box in the top row")
+    assert {*row(0, 3), "u0"} <= set(found)
+    assert "u5" not in found
+
+
+def test_piles_have_no_rows():
+    def pillows(pitch):
+        return [
+            thing(str(n), "pillow", 0.7 * (n % 2), 0, (0.6, 0.5, 0.1), pitch * (n // 2)) for n in range(4)
+        ]
+
+    assert says_rows(pillows(0.4))
+    assert not says_rows(pillows(0.1))
+
+
+def test_one_kind_s_tiers_do_not_stop_the_guess_at_another_s():
+    heights = 1.72, 1.48, 1.6, 1.36, 1.12, 1.25, 1.0, 0.78, 0.88
+    jars = [thing(f"j{n}", "jar", 0.35 * (n % 3), 0, (0.2, 0.2, 0.3), z) for n, z in enumerate(heights)]
+    scene = Scene("s", [*jars, *rack("", 2, 0, 2, 2)], viewpoint=FROM_THE_SOUTH)
+    assert resolve(scene, "the leftmost jar in the bottom row").best == "j6"
+    assert resolve(scene, "the rightmost jar in the top row").best == "j2"
+
+
+@pytest.mark.parametrize("fronts", [(None, None, None), (90, 0, 180)])
+def test_chairs_along_the_walls_leave_a_block_its_rows(fronts):
+    ahead, east, west = fronts
+    block = [chair(f"{r}{n}", 2.8 + 0.6 * n, 5 - 1.3 * r, front=ahead) for r in range(3) for n in range(5)]
+    sides = [
+        chair(f"{name}{n}", x, 2 + 0.6 * n, front=front)
+        for name, x, front in (("w", 0.35, east), ("e", 7.65, west))
+        for n in range(6)
+    ]
+    scene = Scene("s", [*walls(8, 7), thing("s", "screen", 4, 6.95, (1.2, 0.08, 0.7), 1.5), *block, *sides])
+    assert fitting(scene, "the chair in the front row") == row(0, 5)
+    assert fitting(scene, "the chair in the back row") == row(2, 5)
+    assert set(unique_texts(scene).values()) >= {seat.id for seat in block}
+
+
+def office(with_fronts):
+    """Two rows of desks back to back, each with a chair and a monitor, and a board beyond them."""
+    things = [*walls(9, 9), thing("board", "whiteboard", 4.5, 8.97, (2.4, 0.05, 1.2), 1)]
+    for r, y, out in ((0, 4, -1), (1, 4.8, 1)):
+        inward, outward = ((-90 * out) % 360, (90 * out) % 360) if with_fronts else (None, None)
+        for place in range(5):
+            x = 1.5 + 1.5 * place
+            things += [
+                thing(f"d{r}{place}", "desk", x, y, (1.5, 0.8, 0.74)),
+                thing(f"c{r}{place}", "chair", x, y + 0.7 * out, (0.6, 0.6, 1), front=inward),
+                thing(f"m{r}{place}", "monitor", x, y - 0.25 * out, (0.55, 0.15, 0.45), 0.74, front=outward),
+            ]
+    return Scene("s", things, viewpoint=Pose((4.5, 0.3), 90))
+
+
+@pytest.mark.parametrize(("noun", "with_fronts"), [("desk", True), ("desk", False), ("monitor", True)])
+def test_long_things_end_to_end_make_rows(noun, with_fronts):
+    said = unique_texts(office(with_fronts))
+    assert said[f"in the far row, the second {noun} from the left"] == f"{noun[0]}11"
+
+
+@pytest.mark.parametrize("with_fronts", [True, False])
+def test_rows_that_face_each_other_have_no_front(with_fronts):
+    said = unique_texts(office(with_fronts))
+    assert said["in the near row, the second chair from the left"] == "c01"
+    assert not [text for text in said if "front row" in text or "back row" in text]
+
+
+def test_seats_behind_desks_have_a_front_row():
+    desks = [thing(f"d{r}", "desk", 3.05, 5.7 - 1.2 * r, (2.8, 0.45, 0.75)) for r in range(3)]
+    scene = Scene("s", [*classroom(7.97).objects, *desks])
+    assert fitting(scene, "the chair in the front row") == row(0, 4)
+
+
+@pytest.mark.parametrize(("label", "y"), [("chair", 1.85), ("stool", 2)])
+def test_rows_are_not_counted_past_other_seats(label, y):
+    def counts_from_the_south(*more):
+        seats = [chair(f"{r}{n}", 0.6 * n - 1, 2.4 + 1.2 * r) for r in range(3) for n in range(4)]
+        said = unique_texts(Scene("s", [*seats, *more], viewpoint=FROM_THE_SOUTH))
+        return any("near row" in text or "row from the near end" in text for text in said)
+
+    assert counts_from_the_south()
+    assert not counts_from_the_south(
+        *[thing(f"x{x}", label, x, y - 0.5 * (label == "stool")) for x in (-1.3, 1.2)]
+    )
+
+
+def test_a_detached_chair_is_not_counted_in_a_row():
+    seats = [chair(f"{r}{n}", 0.6 * n - 1, 1.2 * r) for r in range(3) for n in range(5)]
+    said = unique_texts(Scene("s", [*seats, chair("off", -2.3, 0)], viewpoint=FROM_THE_SOUTH))
+    near = {text: id for text, id in said.items() if "near row" in text}
+    assert near["in the near row, the second chair from the right"] == "03"
+    assert "off" not in near.values()
+    assert not [text for text in near if "from the left" in text]

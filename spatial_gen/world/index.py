@@ -191,10 +191,9 @@ class Index(Geometry):
     @cached_property
     def throngs(self) -> list[list[int]]:
         """A room's objects of each kind that could make rows. Office chairs go with the other chairs."""
+        namesakes = self.things["namesakes"].tolist()
         crowded = [
-            label
-            for label, own in self.labelled.items()
-            if own and self.things["namesakes"][own[0]] >= FEWEST_IN_TIERS
+            label for label, own in self.labelled.items() if own and namesakes[own[0]] >= FEWEST_IN_TIERS
         ]
         crowds = {
             frozenset(self.of_kind(label)) for label in crowded if not traits(label) & (_SHELL | _VAGUE)
@@ -217,8 +216,9 @@ def _place(index: Index, name: str, rank: int, heading: complex) -> Levels:
     levels = np.full(index.n, UNKNOWN if place.way and not heading else DOUBTFUL, dtype=np.uint8)
     for grid in index.grids:
         grid.mark(name, rank, heading, levels)
-    for members in index.throngs if set(levels.tobytes()) == {DOUBTFUL} else ():
-        levels[rough_row(index.things, members, name, rank, heading)] = UNKNOWN
+    for members in index.throngs:
+        if set(levels[members].tobytes()) == {DOUBTFUL}:
+            levels[rough_row(index.things, members, name, rank, heading)] = UNKNOWN
     return levels
 
 
