@@ -2,7 +2,7 @@
 
 A `kernel` is called from Python, and a `step` only from compiled code. Neither allocates: the caller passes every
 array, which spares the counting of references. Compiling takes longer the more deeply steps call steps, and
-fails on `:=`.
+fails on `:=`. No kernel may call another, since only its machine code is kept.
 """
 
 import atexit
@@ -101,7 +101,7 @@ def step(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A step that is copied into its callers. It runs faster and takes longer to compile."""
+    """A step that is copied into its callers, with the steps that it calls. It runs faster and takes longer to compile."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 

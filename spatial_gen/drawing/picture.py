@@ -17,7 +17,7 @@ from spatial_gen.drawing.sheet import CROWD, lay_out
 from spatial_gen.drawing.svg import Caption, percent, svg_of
 from spatial_gen.drawing.views import views_of
 from spatial_gen.drawing.wording import names, plain
-from spatial_gen.errors import InputError, import_extra
+from spatial_gen.errors import InputError, check_type, import_extra
 from spatial_gen.io.files import PathLike, as_path, atomic_output, refuse_replacing
 from spatial_gen.speaker.agents import Speaker, describe, describe_all, speaker_of
 from spatial_gen.speaker.description import Description
@@ -149,8 +149,7 @@ def draw(
     "perspective"; without one a picture is a plan, and a room's page opens in perspective. That looks along
     the description's line of sight, or along `heading`, which also implies perspective.
     """
-    if not isinstance(scene, Scene):
-        raise InputError(f"expected a Scene, as `load` gives, got {scene!r:.80}")
+    check_type("the scene", scene, Scene, "load")
     if view not in (None, *get_args(View)):
         raise InputError(f"the view must be plan or perspective, got {view!r}")
     if heading is not None and (view == "plan" or not (isinstance(heading, Real) and math.isfinite(heading))):
