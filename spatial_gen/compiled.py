@@ -101,7 +101,7 @@ def step(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A step that is copied into its callers, with the steps that it calls. It runs faster and takes longer to compile."""
+    """A step that is copied into its callers, as are those that it calls. It runs faster and compiles slower."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 

@@ -288,3 +288,15 @@ def test_a_detached_chair_is_not_counted_in_a_row():
     assert near["in the near row, the second chair from the right"] == "03"
     assert "off" not in near.values()
     assert not [text for text in near if "from the left" in text]
+
+
+def test_racks_along_one_wall_are_faced_together():
+    racks = [thing(f"rack{n}", "rack", x, 5.6, (3, 0.7, 2), front=270) for n, x in enumerate((2.2, 6.4))]
+    boxes = [
+        thing(f"{r}{place}", "box", x, 5.6, (0.4, 0.4, 0.3), 1.5 - 0.6 * r)
+        for r in range(3)
+        for place, x in enumerate((1.2, 2.2, 3.2, 5.4, 6.4, 7.4))
+    ]
+    said = unique_texts(Scene("s", [*walls(9, 6), *racks, *boxes]))
+    assert said["facing the racks, in the top row, the second box from the left"] == "01"
+    assert set(said.values()) >= {*row(0, 6), *row(1, 6), *row(2, 6)}

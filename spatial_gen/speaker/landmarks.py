@@ -36,7 +36,7 @@ from spatial_gen.world.pairs import REACH
 from spatial_gen.world.traits import Trait, traits
 
 GROUP = 1.5  # units from their middle, plus half the root of their number, within which things are one place
-SAME_WAY = 0.3  # radians, within which fixtures are on one wall
+SAME_WAY = 0.3  # radians, within which fixtures or shelves are on one wall
 
 _NOBODY = IT  # fits nothing outside a conversation
 _noun = lru_cache(maxsize=LABELS)(Noun)
@@ -111,11 +111,7 @@ class BareMarks:
                 members
                 and is_known
                 and has_plural(index, noun)
-                and (
-                    _share_a_wall(members, headings)
-                    if index.traits[members[0]] & _FIXTURE
-                    else _huddle(members, centres, index.unit)
-                )
+                and _are_one_place(index, members, centres, headings)
             ):
                 groups.append(noun)
             flags.append(own)
@@ -180,13 +176,15 @@ def has_plural(index: Index, noun: Noun) -> bool:
     return (several := plural(noun.word)) == noun.word or several not in index.labelled
 
 
-def _share_a_wall(members: list[int], headings: list[complex]) -> bool:
-    return max([abs(headings[h] - headings[members[0]]) for h in members]) < SAME_WAY
-
-
-def _huddle(members: list[int], centres: list[complex], unit: float) -> bool:
-    middle = sum([centres[h] for h in members]) / len(members)
-    return max([abs(centres[h] - middle) for h in members]) <= (GROUP + math.sqrt(len(members)) / 2) * unit
+def _are_one_place(index: Index, members: list[int], centres: list[complex], headings: list[complex]) -> bool:
+    """Whether objects are fixtures of one wall, or shelves in line along one, or else stand together."""
+    first, own = members[0], index.traits[members[0]]
+    if own & _AGAINST_WALLS and max([abs(headings[h] - headings[first]) for h in members]) < SAME_WAY:
+        depths = [abs(((centres[h] - centres[first]) * headings[first].conjugate()).real) for h in members]
+        if own & _FIXTURE or max(depths) <= index.unit / 2:
+            return True
+    middle, radius = sum([centres[h] for h in members]) / len(members), GROUP + math.sqrt(len(members)) / 2
+    return not own & _FIXTURE and max([abs(centres[h] - middle) for h in members]) <= radius * index.unit
 
 
 def around(index: Index, targets: Ints) -> Sequence[int]:

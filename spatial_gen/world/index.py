@@ -17,12 +17,13 @@ from spatial_gen.errors import check_type
 from spatial_gen.lexicon import LABELS, concept, contraries, kinds, kinds_on_maps, name_key, word_lists
 from spatial_gen.world import comparisons, places, relations
 from spatial_gen.world.colors import BASIC, Palette, spelling
-from spatial_gen.world.grids import FEWEST_IN_TIERS, Grid, grids_of, rough_row
+from spatial_gen.world.grids import FEWEST_IN_TIERS, Grid
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.pairs import pairs_of
 from spatial_gen.world.rooms import place_in_rooms
 from spatial_gen.world.scene import Object, Scene
 from spatial_gen.world.things import Geometry, region_key
+from spatial_gen.world.throngs import grids_of, rough_row
 from spatial_gen.world.traits import Trait, traits
 
 PROMINENT = 100  # objects that a person could know by sight from anywhere: all of them, in a room
