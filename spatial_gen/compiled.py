@@ -9,6 +9,7 @@ import atexit
 import contextlib
 import gc
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -132,12 +133,18 @@ def _cache_folder() -> str:
         for path in sorted((_PACKAGE / package).glob("*.py")):
             if b"spatial_gen.compiled" in (source := path.read_bytes()) or path.stem in _CONSTANTS:
                 digest = zlib.crc32(source, digest)
-    return str(_writable_folder() / f"{digest:08x}")
+    theirs = Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("spatial-gen"))
+    own, folder = theirs / f"{digest:08x}", _writable(theirs) / f"{digest:08x}"
+    if folder != own and not folder.exists():  # numba reads no cache that it cannot write to
+        with contextlib.suppress(OSError):
+            for path in own.glob("*/*"):
+                (folder / path.parent.name).mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, folder / str(os.getpid())).replace(folder / path.relative_to(own))
+    return str(folder)
 
 
-def _writable_folder() -> Path:
+def _writable(folder: Path) -> Path:
     """The user's cache or, where that is read-only, a temporary folder that nobody else can write to."""
-    folder = Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("spatial-gen"))
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK) and hasattr(os, "getuid"):

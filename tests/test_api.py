@@ -151,3 +151,14 @@ def test_descriptions_are_values_whatever_their_origin_and_their_trees_referents
     assert said != structs.replace(said, utterance=structs.replace(said.utterance, any=True))
     with pytest.raises(AttributeError):
         said.text = "it"
+
+
+@pytest.mark.parametrize("settings", [{"to": [None]}, {"watch": None}])
+def test_export_refuses_what_is_no_layout_or_function(settings, tmp_path):
+    with pytest.raises(spatial_gen.SpatialGenError):
+        spatial_gen.export_scenes([], path=tmp_path / "o.jsonl", **{"to": "odvg"} | settings)
+
+
+def test_a_truth_value_is_no_number_of_descriptions():
+    with pytest.raises(spatial_gen.SpatialGenError, match="number of descriptions"):
+        spatial_gen.describe_all(SCENE, n=True)

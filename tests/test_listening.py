@@ -425,3 +425,19 @@ def test_filler_changes_no_answer(seed):
         for filled in [*(each.format(text) for each in FILLED), text.upper(), " ".join(words)]:
             found = resolve(scene, filled)
             assert (found.verdict, found.candidates) == (plain.verdict, plain.candidates), filled
+
+
+@pytest.mark.parametrize("verb", ["get", "pick up", "grab", "find", "turn on"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "facing the whiteboard, the leftmost wall",
+        "on the shelf, the binder closest to the door",
+        "facing the whiteboard, at the desk, the chair on the left",
+    ],
+)
+def test_a_verb_may_stand_before_a_fronted_phrase(verb, text):
+    office = spatial_gen.load(SCENES / "office.json")
+    plain, commanded = resolve(office, text), resolve(office, f"{verb} {text}")
+    assert (commanded.utterance, commanded.candidates) == (plain.utterance, plain.candidates)
+    assert commanded.action == verb.removesuffix(" up")

@@ -1,8 +1,13 @@
 """What is made of the grammar's files is kept on disk, and is never stale."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
-from spatial_gen import resources
+import spatial_gen
+from spatial_gen import compiled, resources
+from spatial_gen.cli import main
 
 
 @pytest.fixture
@@ -38,3 +43,22 @@ def test_a_damaged_copy_is_passed_over(words, damage):
 def test_nothing_need_be_writable(words):
     resources.PREPARED.write_text("a file, where the folder would be")
     assert resources.toml(words.name) == {"a": 1}
+
+
+def test_a_command_works_with_its_streams_closed(monkeypatch, tmp_path):
+    for name in ("stdin", "stdout", "stderr"):
+        monkeypatch.setattr(sys, name, None)
+    assert main(["describe", str(resources.SCENES / "office.json"), "-o", str(tmp_path / "said.csv")]) == 0
+    assert "the monitor" in (tmp_path / "said.csv").read_text()
+
+
+def test_a_read_only_cache_is_copied_and_not_compiled_again(monkeypatch, tmp_path):
+    spatial_gen.describe_all(spatial_gen.load(resources.SCENES / "office.json"))
+    own = Path(compiled._cache_folder())
+    monkeypatch.setattr(compiled, "_writable", lambda _: tmp_path)
+    copy = Path(compiled._cache_folder.__wrapped__())
+    assert copy.parent == tmp_path
+    assert list(copy.glob("*/phrases.weigh_rows*.nbc"))
+    assert all(
+        path.read_bytes() == (own / path.relative_to(copy)).read_bytes() for path in copy.glob("*/*.nbc")
+    )

@@ -11,6 +11,7 @@ import re
 import signal
 import sys
 from collections.abc import Container, Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from spatial_gen.cli import losses
@@ -52,7 +53,7 @@ def program() -> NoReturn:
     def leave() -> None:
         if status is not None:
             with contextlib.suppress(OSError):  # Python reports it, on its own way out
-                for stream in filter(None, (sys.stdout, sys.stderr)):
+                for stream in (sys.stdout, sys.stderr):
                     stream.flush()
                 os._exit(status)
 
@@ -67,6 +68,8 @@ program.__code__ = program.__code__.replace(co_stacksize=1 << 15)
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    for name in ("stdin", "stdout", "stderr"):  # Python gives None for one that is closed
+        setattr(sys, name, getattr(sys, name) or Path(os.devnull).open("r+"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     if argv is None:  # as a program, unwind when terminated, so that no draft file or worker is left

@@ -10,7 +10,20 @@ from spatial_gen.lexicon import kinds, stand_ins
 _GOAL = Word("GOAL")
 _TO = Word("RELATION", Phrase("near", (), cue="toward", role="loose"), ("goal",), "to")
 _TELLING = ("COMMAND", "NOUN", "ADJECTIVE")
+_FRONTED = ("VIEW", "POSE", "RELATION", "AFTER")
 _MAY_BE_VERBS = ("UNKNOWN", "NOUN", "QUALITY")
+
+
+def with_verb_by_its_object(runs: list[Meanings]) -> list[Meanings]:
+    """ "Get facing the door, the left chair" as "facing the door, get the left chair"."""
+    if len(runs) > 4 and runs[0][0].type == "COMMAND" and runs[1][0].type in _FRONTED:
+        for at in range(2, len(runs) - 2):
+            if runs[at][0].type == "COMMAND" or runs[at][0].value == "stop":
+                break
+            if runs[at][0].value == "pause" and runs[at + 1][0].type == "DETERMINER":
+                is_apposition = runs[at + 2][0].text == "one"  # "get on the bed, the one by the window"
+                return runs if is_apposition else [*runs[1 : at + 1], runs[0], *runs[at + 1 :]]
+    return runs
 
 
 def imperative(runs: list[Meanings], at: int, before: list[Word]) -> Word | None:

@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from spatial_gen.english.automaton import Automaton
-from spatial_gen.english.commands import as_command, commanded
+from spatial_gen.english.commands import as_command, commanded, with_verb_by_its_object
 from spatial_gen.english.discourse import gather
 from spatial_gen.english.mentions import GAP, Link, Marked, Mention, Part, Sighting, alternatives
 from spatial_gen.english.pivots import pivotal
@@ -32,7 +32,7 @@ def read(text: str, vocabulary: Vocabulary) -> Parse:
         raise InputError(f"a description of {len(text):,} characters is over the limit of {MAX_LENGTH:,}")
     plain, reply, action, pose = plain_words(text, vocabulary)
     unknown: list[str] = []
-    runs = cut(plain, text, vocabulary)
+    runs = with_verb_by_its_object(cut(plain, text, vocabulary))
     words = tag(runs, vocabulary, unknown)
     types = [word.type for word in words]
     if "BELONGS" in types:

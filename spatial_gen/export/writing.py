@@ -60,10 +60,12 @@ def export_scenes(
     `watch` passes each scene's outcome on, and may show progress. See `map_scenes` for `jobs` and `cluster`.
     """
     recipe, path, summary = recipe or Recipe(), as_path(path), Summary()
-    if to not in LAYOUTS or not isinstance(recipe, Recipe):
+    if not (isinstance(to, str) and to in LAYOUTS and isinstance(recipe, Recipe)):
         raise InputError(
             f"export takes a Recipe, and a layout that is one of {', '.join(LAYOUTS)}; got {to!r:.80}"
         )
+    if not callable(watch):
+        raise InputError(f"watch must be a function, got {watch!r:.80}")
     if to == "sr3d" and recipe.sets:
         raise InputError("a row of sr3d has one target, so it cannot hold sets")
     if to == "refcoco" and path.is_file():

@@ -75,6 +75,8 @@ class Speaker:
         )
         object.__setattr__(self, "taboo", tuple(str(word) for word in words if word is not None))
         object.__setattr__(self, "model", None if self.model is None else model_of(self.model))
+        for setting in ("ids", "paper"):
+            object.__setattr__(self, setting, bool(getattr(self, setting)))
         if self.name not in SPEAKERS:
             raise InputError(f"the speaker must be one of {', '.join(SPEAKERS)}, got {self.name!r}")
         limits = {
@@ -149,7 +151,7 @@ def describe_all(
 ) -> list[Description]:
     """Up to `n` descriptions of each target, best first; of every object, in the scene's order, by default."""
     speaker, index = speaker_of(speaker, settings), index_of(scene)
-    if not (isinstance(n, Integral) and 1 <= n <= MOST_DESCRIPTIONS):
+    if isinstance(n, bool) or not (isinstance(n, Integral) and 1 <= n <= MOST_DESCRIPTIONS):
         raise InputError(f"the number of descriptions must be from 1 to {MOST_DESCRIPTIONS:,}, got {n!r}")
     numbers = numbers_of(scene, targets)
     planner, things, origin = (
