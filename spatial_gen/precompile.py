@@ -1,11 +1,13 @@
-"""Compiles the two largest kernels, by calling them with nothing to do. `compiled` runs this on a spare core."""
+"""Compiles about half of the kernels, by calling them with nothing to do. `compiled` runs this on a spare core."""
 
 import numpy as np
 
 from spatial_gen.listener.phrases import LITERAL, NO_TAPE, weigh_rows
 from spatial_gen.listener.rows import ROW, SIGHT, Sets, workspace
-from spatial_gen.speaker.offers import OPTION
-from spatial_gen.speaker.search import FOUND, GOAL, MAX_SIZE, WORK, Cells, search
+from spatial_gen.speaker.language import PART
+from spatial_gen.speaker.narrowing import as_groups, as_landmarks
+from spatial_gen.speaker.offers import OPTION, RULES, Pieces, ask, enter
+from spatial_gen.speaker.search import Cells
 from spatial_gen.world.index import World
 from spatial_gen.world.pairs import PAIR
 from spatial_gen.world.things import FRAME, THING
@@ -25,21 +27,13 @@ def precompile() -> None:
     work = workspace(table, np.zeros((0, 0, 0)))
     weigh_rows(world, work, rows, sets, sets, sights, LITERAL, levels, floats, NO_TAPE)
 
-    cells = Cells(sets, floats, np.zeros(0, OPTION), levels, floats, ints, table)
-    found, paths = np.zeros((0, 1), FOUND), np.zeros((0, 1, MAX_SIZE), np.int64)
-    search(
-        cells,
-        ints,
-        ints,
-        ints,
-        np.zeros(1, GOAL),
-        np.zeros(WORK, np.int64),
-        np.zeros(0, np.bool_),
-        found,
-        paths,
-        rows,
-        rows,
-    )
+    parts, options, ruled = np.zeros(0, PART), np.zeros(0, OPTION), np.zeros(1, RULES)
+    pieces = Pieces(rows, parts, sets, parts, sets, parts)
+    ask(rows, pieces, levels, ints, ruled, rows)
+    enter(world.things, pieces, rows, rows, (levels, floats), table, ruled, floats, ints, options, 0)
+    cells = Cells(sets, floats, options, levels, floats, ints, table)
+    as_landmarks(cells, world.things, ints, floats, False, 0.0, sets, parts)
+    as_groups(cells, ints, 0, parts, np.zeros(0, np.bool_), sets, parts)
 
 
 if __name__ == "__main__":

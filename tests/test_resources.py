@@ -1,4 +1,4 @@
-"""What is made of the grammar's files is kept on disk, and is never stale."""
+"""What a run keeps on disk for the next is never stale, and none of it need be writable."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,9 @@ import pytest
 import spatial_gen
 from spatial_gen import compiled, resources
 from spatial_gen.cli import main
+from spatial_gen.listener import phrases
+from spatial_gen.precompile import precompile
+from spatial_gen.speaker import narrowing, offers
 
 
 @pytest.fixture
@@ -62,3 +65,12 @@ def test_a_read_only_cache_is_copied_and_not_compiled_again(monkeypatch, tmp_pat
     assert all(
         path.read_bytes() == (own / path.relative_to(copy)).read_bytes() for path in copy.glob("*/*.nbc")
     )
+
+
+def test_the_spare_core_compiles_just_what_a_speaker_calls():
+    kernels = phrases.weigh_rows, offers.ask, offers.enter, narrowing.as_landmarks, narrowing.as_groups
+    spatial_gen.describe_all(spatial_gen.load(resources.SCENES / "office.json"), n=5)
+    before = [list(each.signatures) for each in kernels]
+    precompile()
+    assert [each.signatures for each in kernels] == before
+    assert tuple(each.__name__ for each in kernels) == compiled._DELEGATED

@@ -109,7 +109,11 @@ class Planner:
         return tuple([self.index.ids[g] for g in sorted(others, key=self.index.positions.item)])
 
     def tables(self, targets: Iterable[int]) -> Iterator[Table]:
-        """Tables of single phrases that between them have these targets. One noun's targets stay together."""
+        """Tables of single phrases that between them have these targets."""
+        return (table.add_singles(table.targets) for table in self._bare_tables(targets))
+
+    def _bare_tables(self, targets: Iterable[int]) -> Iterator[Table]:
+        """The same with no phrases yet. One noun's targets stay together."""
         by_noun: dict[Noun, list[int]] = defaultdict(list)
         for target in sorted(targets):
             by_noun[self.naming.heads[target]].append(target)
@@ -142,7 +146,7 @@ class Planner:
             if len(index.kept(nouns.fitted, noun)) == 1 and (n == 1 or is_proper(index, noun)):
                 said = Said(Utterance(noun, referent=index.ids[target]), 0, True, None, 0.0)
                 found[target] = [[Found(said, 1.0, 0)]] * len(focuses)
-        for table in self.tables([target for target, own in found.items() if not own]):
+        for table in self._bare_tables([target for target, own in found.items() if not own]):
             last, own_targets = self._grow(table, focuses[-1], max_size, n, wanted), table.targets.tolist()
             for focus in focuses:
                 results, paths = (
@@ -176,14 +180,16 @@ class Planner:
 
     def _grow(self, table: Table, focus: Focus, max_size: int, n: int, wanted: int) -> tuple[Records, Ints]:
         """Search sizes from the shortest. Size s cannot gain more than alpha^s (f_max^s - 1 / n)."""
-        found, paths = table.search(table.targets, self.goal(focus, wanted, min(max_size, 1)), n)
-        for size in range(2, max_size + 1):
+        found, paths = table.search(table.targets, self.goal(focus, wanted, 0), n)
+        for size in range(1, max_size + 1):
             attention = focus.conjunction * max(focus) ** (size - 1)
             bound = attention * max(LIKELIEST ** (size * self.rules.strength) - 1 / self.index.n, 0)
             if not len(hopeful := (found["gain"][:, -1] < bound).nonzero()[0]):
                 break
             targets = table.targets[hopeful]
-            if size <= LONGEST_PHRASE:
+            if size == 1:
+                table.add_singles(targets)
+            elif size <= LONGEST_PHRASE:
                 table.add_longer(size, targets, None if self.rules.caption else self.described)
             found[hopeful], paths[hopeful] = table.search(targets, self.goal(focus, wanted, size), n)
         return found, paths
@@ -202,8 +208,14 @@ class Planner:
         }
         if not len(landmarks := np.array([h for h in usable if naming.landmarks[h] in several], np.intp)):
             return None
-        if table is None or naming.landmarks != naming.heads or -1 in table.heads.take(landmarks).tolist():
-            table = Table(index, self.rules, naming, landmarks.tolist(), naming.landmarks)
+        if (
+            table is None
+            or naming.landmarks != naming.heads
+            or not table.phrased.issuperset(landmarks.tolist())
+        ):
+            table = Table(index, self.rules, naming, landmarks.tolist(), naming.landmarks).add_singles(
+                landmarks
+            )
         goal = self.goal(_UNWAVERING, UNIQUE, 1, _NOT_IN_A_LANDMARK)
         found, paths = table.search(landmarks, goal, LANDMARK_DESCRIPTIONS)
         numbers = paths[:, :, 0][found["count"] == 1]

@@ -6,6 +6,7 @@ Levels are found for every row at once, and the listener's weights only for the 
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Self
 
 import numpy as np
 from msgspec import Struct
@@ -54,7 +55,7 @@ class Table:
     def __init__(
         self, index: Index, rules: Rules, naming: Naming, targets: Sequence[int], called: Sequence[Noun]
     ) -> None:
-        """With the phrases of size one. `called` has each object's noun."""
+        """With no phrases yet. `called` has each object's noun."""
         self.index, self.rules, self.targets = index, rules, np.array(sorted(targets), dtype=np.intp)
         self.inventory = inventory = Inventory(index, rules, naming, self.targets, called)
         self.nouns, self.heads, self._called = inventory.nouns, inventory.heads, called
@@ -68,12 +69,24 @@ class Table:
         self._weighed: Ints = np.zeros(0, np.int64)
         self._tallies = np.zeros((1 + len(self.nouns), TALLIES))
         self._firsts, self._totals = np.full(index.n, -1), np.zeros(index.n)
-        self._add(1, self.heads, self._betweens())
+        self.phrased: set[int] = set()  # the targets that have their single phrases
+
+    def add_singles(self, targets: Ints) -> Self:
+        """The phrases of size one, for some targets."""
+        self.phrased.update(targets.tolist())
+        between = partial(
+            offers.betweens,
+            self.index.world,
+            targets,
+            self.inventory.bare.ends,
+            np.empty(self.index.n, np.int64),
+        )
+        self._add(1, self._heads_of(targets), filled(between, _TRIPLE))
+        return self
 
     def add_longer(self, size: int, targets: Ints, described: Described | None) -> None:
         """The phrases of this size, 2 or 3, for some targets."""
-        heads, inventory, rows = np.full(self.index.n, -1), self.inventory, len(self.rows)
-        heads[targets] = self.heads[targets]
+        heads, inventory, rows = self._heads_of(targets), self.inventory, len(self.rows)
         if described and not inventory.described:
             inventory.add_described(described)
         if not self.rules.paper:
@@ -97,16 +110,16 @@ class Table:
             own.groups, own.alone, self.options, self._levels, self._weights, self._weighed, self._tallies
         )
 
-    def _betweens(self) -> Ints:
-        """Each target with every two marks that it is clearly between, the earlier first."""
-        index, marks = self.index, self.inventory.bare.ends
-        triples: Ints = filled(
-            partial(offers.betweens, index.world, self.targets, marks, np.empty_like(marks)), _TRIPLE
-        )
-        return triples
+    def _heads_of(self, targets: Ints) -> Ints:
+        heads = np.full(self.index.n, -1)
+        heads[targets] = self.heads.take(targets)
+        return heads
 
     def _add(self, size: int, heads: Ints, triples: Ints) -> None:
-        """Add the rows of a size, and an option for each target of which one reaches the level wanted."""
+        """Add the rows of a size, and an option for each target of which one reaches the level wanted.
+
+        `triples` has each target with every two marks that it is clearly between.
+        """
         index, rules, pieces = self.index, self.rules, self.inventory.pieces
         least, known = CLEAR if rules.truthful else DOUBTFUL, len(self.options)
         ruled = record(
