@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spatial_gen.arrays import Floats, Ints, Levels, Record, Records, record_type
 from spatial_gen.compiled import kernel, step
+from spatial_gen.listener.placing import BY_LANDMARK
 from spatial_gen.listener.rows import BETWEEN, COMPARISON, PLAIN, RANKING, RELATION, Members, Sets, members_of
 from spatial_gen.listener.standing import SUBITIZED
 from spatial_gen.speaker.language import (
@@ -47,6 +48,7 @@ from spatial_gen.world import nearness
 from spatial_gen.world.index import World
 from spatial_gen.world.levels import CLEAR, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.pairs import REACH, item_of
+from spatial_gen.world.relations import WIDTH
 from spatial_gen.world.things import IMAGE, MAP, together
 
 # One phrase, as said of one target.
@@ -107,15 +109,21 @@ def _go_together(t: Record, m: Record, g: Record, rank: int) -> bool:
 
 @step
 def _true_columns(world: World, figures: Ints, heads: Ints, head: int, landmarks: Ints, least: int) -> int:
-    """A bit for each column of truths that reaches the level for one of a noun's targets and one of the landmarks."""
+    """A bit for each column of truths that reaches the level for one of a noun's targets and one of the landmarks.
+
+    The bit after them says that they are close enough for a landmark's own side to be clear.
+    """
     if len(landmarks) > PEEKED:
         return -1
     found = 0
     for i in range(len(figures)):
         for j in range(len(landmarks) if heads[figures[i]] == head else 0):
             item = item_of(world.starts, world.figures, figures[i], landmarks[j])
-            for column in range(world.truths.shape[1] if item >= 0 else 0):
-                found |= (world.truths[item, column] >= least) << column
+            if item >= 0:
+                for column in range(WIDTH):
+                    found |= (world.truths[item, column] >= least) << column
+                close = world.pairs[item].gap <= nearness.NEAR * world.things[figures[i]].scale * 1.001
+                found |= (close or least < CLEAR) << WIDTH
     return found
 
 
@@ -169,7 +177,8 @@ def cross(world: World, pieces: Pieces, heads: Ints, triples: Ints, ruled: Recor
             low, high = (relations, len(needs)) if m.flags & NONE else (0, relations)
             for number in range(low, high):
                 t, template = needs[number], templates[number]
-                if template.kind == RELATION and template.entry >= 0 and not true >> template.entry & 1:
+                column = WIDTH if template.entry == BY_LANDMARK else template.entry
+                if template.kind == RELATION and column >= 0 and not true >> column & 1:
                     continue
                 if (
                     template.kind == RANKING
