@@ -32,10 +32,14 @@ def record(kind: np.dtype[np.void], *fields: float) -> Records:
     return np.array([fields], kind)
 
 
-def joined(*records: Records, room: int = 0) -> Records:
-    """Several times as quick as numpy's own, which checks the fields one by one. `room` is for more, left blank."""
-    kind = records[0].dtype
-    return np.frombuffer(bytearray().join([*records, bytes(room * kind.itemsize)]), kind)
+def joined(*records: Records) -> Records:
+    """Several times as quick as numpy's own, which checks the fields one by one."""
+    return np.frombuffer(bytearray().join(records), records[0].dtype)
+
+
+def with_room(store: Records, used: int, more: int) -> Records:
+    """The store or, if so many more would not fit after the `used` ones, a larger one that starts with those."""
+    return store if used + more <= len(store) else joined(store[:used], np.empty(more, store.dtype))
 
 
 def filled(write: Callable[[Any], int], kind: np.dtype[Any], room: int = 2500) -> Any:

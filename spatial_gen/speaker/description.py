@@ -76,6 +76,9 @@ class Description(Noted, frozen=True):
         return self.text
 
     def to_json(self) -> dict[str, Any]:
+        spans = []
+        for start, end, ids in self.spans:
+            spans.append({"start": start, "end": end, "referents": [*ids]})
         return {
             "scene": self.scene,
             "target": self.target,
@@ -83,11 +86,11 @@ class Description(Noted, frozen=True):
             "probability": round(self.probability, 4),
             "unique": self.unique,
             "true": self.true,
-            "rivals": list(self.rivals),
+            "rivals": [*self.rivals],
             "rival_count": self.rival_count,
             "view": self.view,
             "effort": self.effort,
-            "spans": [{"start": start, "end": end, "referents": list(ids)} for start, end, ids in self.spans],
+            "spans": spans,
             "meaning": meaning_of(self.utterance),
         }
 

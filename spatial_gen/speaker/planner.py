@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spatial_gen.arrays import Floats, Ints, Records, record
+from spatial_gen.arrays import Floats, Records, record
 from spatial_gen.english.tree import Noun, Utterance
 from spatial_gen.listener import nouns
 from spatial_gen.listener.denotation import Denotation, Listener
@@ -28,7 +28,7 @@ from spatial_gen.speaker.language import (
     VIEW,
     Rules,
 )
-from spatial_gen.speaker.search import ANY, DECIMALS, FEWEST_RIVALS, GOAL, UNIQUE
+from spatial_gen.speaker.search import ANY, DECIMALS, FEWEST_RIVALS, GOAL, UNIQUE, Best
 from spatial_gen.speaker.table import Said, Table
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import UNKNOWN
@@ -147,20 +147,21 @@ class Planner:
                 said = Said(Utterance(noun, referent=index.ids[target]), 0, True, None, 0.0)
                 found[target] = [[Found(said, 1.0, 0)]] * len(focuses)
         for table in self._bare_tables([target for target, own in found.items() if not own]):
-            last, own_targets = self._grow(table, focuses[-1], max_size, n, wanted), table.targets.tolist()
+            best, own_targets = Best.blank(table.targets, n), table.targets.tolist()
+            self._grow(table, best, focuses[-1], max_size, wanted)
             for focus in focuses:
-                results, paths = (
-                    last
-                    if focus == focuses[-1]
-                    else table.search(table.targets, self.goal(focus, wanted, max_size), n)
-                )
-                lacking = results["count"][:, 0] < 0
+                if len(focuses) > 1:
+                    table.search(self.goal(focus, wanted, max_size), best)
+                lacking = best.found["count"][:, 0] < 0
                 if careful and index.specks:
                     lacking |= [target in index.specks for target in own_targets]
-                if len(left := lacking.nonzero()[0]):
-                    goal = self.goal(focus, FEWEST_RIVALS, min(max_size, 2), _NOT_IN_VAIN)
-                    results[left], paths[left] = table.search(table.targets[left], goal, n)
-                for target, own, options in zip(own_targets, results.tolist(), paths.tolist(), strict=True):
+                if np.count_nonzero(lacking):
+                    table.search(
+                        self.goal(focus, FEWEST_RIVALS, min(max_size, 2), _NOT_IN_VAIN), best, lacking
+                    )
+                for target, own, options in zip(
+                    own_targets, best.found.tolist(), best.paths.tolist(), strict=True
+                ):
                     kept = []
                     for (_, p, rivals, count), path in zip(own, options, strict=True):
                         if count >= 0 and not (careful and rivals > own[0][2]):
@@ -178,21 +179,21 @@ class Planner:
             GOAL, *focus, chance, wanted, *limits, rules.truthful, rules.listener is not None, False
         )
 
-    def _grow(self, table: Table, focus: Focus, max_size: int, n: int, wanted: int) -> tuple[Records, Ints]:
+    def _grow(self, table: Table, best: Best, focus: Focus, max_size: int, wanted: int) -> None:
         """Search sizes from the shortest. Size s cannot gain more than alpha^s (f_max^s - 1 / n)."""
-        found, paths = table.search(table.targets, self.goal(focus, wanted, 0), n)
+        goal, least = self.goal(focus, wanted, 0), best.found["gain"][:, -1]
+        table.search(goal, best)
         for size in range(1, max_size + 1):
             attention = focus.conjunction * max(focus) ** (size - 1)
-            bound = attention * max(LIKELIEST ** (size * self.rules.strength) - 1 / self.index.n, 0)
-            if not len(hopeful := (found["gain"][:, -1] < bound).nonzero()[0]):
+            hopeful = least < attention * max(LIKELIEST ** (size * self.rules.strength) - 1 / self.index.n, 0)
+            if not len(targets := table.targets[hopeful]):
                 break
-            targets = table.targets[hopeful]
             if size == 1:
                 table.add_singles(targets)
             elif size <= LONGEST_PHRASE:
                 table.add_longer(size, targets, None if self.rules.caption else self.described)
-            found[hopeful], paths[hopeful] = table.search(targets, self.goal(focus, wanted, size), n)
-        return found, paths
+            goal["max_size"] = size
+            table.search(goal, best, hopeful)
 
     @cached_property
     def described(self) -> Described | None:
@@ -217,6 +218,6 @@ class Planner:
                 landmarks
             )
         goal = self.goal(_UNWAVERING, UNIQUE, 1, _NOT_IN_A_LANDMARK)
-        found, paths = table.search(landmarks, goal, LANDMARK_DESCRIPTIONS)
+        _, found, paths = table.search(goal, Best.blank(landmarks, LANDMARK_DESCRIPTIONS))
         numbers = paths[:, :, 0][found["count"] == 1]
         return table.as_landmarks(numbers) if len(numbers) else None

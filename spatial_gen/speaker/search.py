@@ -9,6 +9,8 @@ p_L is at most 1, an utterance is heard only if its f could beat the best so far
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from spatial_gen.arrays import Bools, Floats, Ints, Levels, Record, Records, record_type
 from spatial_gen.compiled import inlined, kernel, step
 from spatial_gen.listener.belief import mixed, tally
@@ -56,27 +58,39 @@ class Cells(NamedTuple):
     tallies: Floats
 
 
+class Best(NamedTuple):
+    """For each of the `targets`, its n best utterances as `FOUND` records, and the options that make each."""
+
+    targets: Ints
+    found: Records
+    paths: Ints
+
+    @classmethod
+    def blank(cls, targets: Ints, n: int) -> "Best":
+        return cls(
+            targets, np.empty((len(targets), n), FOUND), np.zeros((len(targets), n, MAX_SIZE), np.int64)
+        )
+
+
 @kernel
 def search(
     cells: Cells,
     firsts: Ints,
-    targets: Ints,
     heads: Ints,
     goals: Records,
     work: Ints,
     unsettled: Bools,
-    found: Records,
-    paths: Ints,
+    kept: Best,
     rows: Records,
     needed: Records,
 ) -> tuple[int, int]:
-    """Fill `found` with each target's n best utterances, and (targets, n, MAX_SIZE) `paths` with their options.
+    """Find the utterances that are `kept` for each target.
 
     The `rows` that must be weighed first are copied to `needed`. Returns how many they are, and their weights.
     The targets that wait for them stay `unsettled`, and only those are searched.
     `work` is room to work in, of the shape `WORK`.
     """
-    goal, options = goals[0], cells.options
+    goal, options, (targets, found, paths) = goals[0], cells.options, kept
     chosen, places, conjuncts, left_by, left = work[0], work[1], work[2], work[3], work[4]
     for number in range(len(targets)):
         if not unsettled[number]:

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spatial_gen.arrays import Floats, Ints, Levels, Records, filled, joined, record
+from spatial_gen.arrays import Bools, Floats, Ints, Levels, Records, filled, record, with_room
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance
 from spatial_gen.listener import belief
 from spatial_gen.listener.phrases import NO_TAPE, weigh
@@ -23,16 +23,17 @@ from spatial_gen.speaker.landmarks import Naming
 from spatial_gen.speaker.language import COMPARES, PART, SIDED, UNCLEAR, Rules, parts
 from spatial_gen.speaker.offers import OPTION, RULES
 from spatial_gen.speaker.search import (
-    FOUND,
-    MAX_SIZE,
     TALLIES,
     UNWEIGHED,
     WORK,
+    Best,
     Cells,
     search,
 )
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, UNKNOWN
+
+ROOM = 3000  # rows and options, which most rooms do not outgrow
 
 _ORDER = ("attribute", "color", "number", "region", "place", "comparison")  # of a noun's modifiers
 _WORDED = ["effort", "slots", "score", "within", "template", "mark", "witness", "other", "also", "sight"]
@@ -63,7 +64,12 @@ class Table:
             inventory.theta(rules.model, "speaker"),
             inventory.theta(rules.listener, "listener"),
         )
-        self.rows, self.options = np.zeros(0, ROW), np.zeros(0, OPTION)
+        self._rows, self._options, self._work = (
+            np.empty(ROOM, ROW),
+            np.empty(ROOM, OPTION),
+            np.empty(WORK, np.int64),
+        )
+        self.rows, self.options = self._rows[:0], self._options[:0]
         self._levels: Levels = np.zeros(0, np.uint8)
         self._weights: Floats = np.zeros(0)
         self._weighed: Ints = np.zeros(0, np.int64)
@@ -121,40 +127,24 @@ class Table:
         `triples` has each target with every two marks that it is clearly between.
         """
         index, rules, pieces = self.index, self.rules, self.inventory.pieces
-        least, known = CLEAR if rules.truthful else DOUBTFUL, len(self.options)
+        least, first, known = CLEAR if rules.truthful else DOUBTFUL, len(self.rows), len(self.options)
         ruled = record(
-            RULES,
-            rules.strength,
-            rules.slip,
-            least,
-            size,
-            rules.max_effort,
-            len(self.rows),
-            len(self._levels),
-            0,
+            RULES, rules.strength, rules.slip, least, size, rules.max_effort, first, len(self._levels), 0
         )
-        if not len(rows := filled(partial(offers.cross, index.world, pieces, heads, triples, ruled), ROW)):
+        cross = partial(offers.cross, index.world, pieces, heads, triples, ruled)
+        while first + (count := cross(self._rows[first:])) > len(self._rows):
+            self._rows = with_room(self._rows, first, count)
+        if not len(rows := self._rows[first : first + count]):
             return
         levels, _ = self.weigh(rows, ruled["cells"].item(), None)
-        asked = filled(partial(offers.ask, rows, pieces, levels, heads, ruled), ROW, 2 * len(rows))
+        asked = filled(partial(offers.ask, rows, pieces, levels, heads, ruled), ROW, 2 * count)
         answers = self.weigh(asked, len(asked), self._speaker)
         trust = _FULL_TRUST if rules.listener is None else rules.listener.kept(belief.trust_table)
-        options = joined(self.options, room=len(asked) + 1)
-        count = offers.enter(
-            index.things,
-            pieces,
-            rows,
-            asked,
-            answers,
-            trust,
-            ruled,
-            self._totals,
-            self._firsts,
-            options,
-            known,
-        )
-        self.options, self.rows = options[:count], joined(self.rows, rows) if len(self.rows) else rows
-        self._worded = self.options[_WORDED]
+        self._options = with_room(self._options, known, len(asked) + 1)
+        linked = self._totals, self._firsts, self._options, known
+        known = offers.enter(index.things, pieces, rows, asked, answers, trust, ruled, *linked)
+        self.rows, self.options = self._rows[: first + count], self._options[:known]
+        self._worded = self._options[_WORDED]
         self._levels = np.concatenate([self._levels, levels])
         self._weighed = np.concatenate([self._weighed, np.full(len(rows), UNWEIGHED)])
         self._tallies = np.zeros((1 + len(self.nouns) + len(self.rows), TALLIES))
@@ -165,18 +155,19 @@ class Table:
         own = self.inventory
         return weigh(self.index, rows, own.groups, own.marks, own.views.sights, cells, theta, tape)
 
-    def search(self, targets: Ints, goal: Records, n: int) -> tuple[Records, Ints]:
-        """Each target's n best utterances, as (targets, n) `FOUND` records and their options."""
-        found, paths = np.empty((len(targets), n), FOUND), np.zeros((len(targets), n, MAX_SIZE), np.int64)
-        unsettled, needed = np.ones(len(targets), np.bool_), np.empty(len(self.rows), ROW)
-        asked = self._firsts, targets, self.heads, goal, np.empty(WORK, np.int64), unsettled
+    def search(self, goal: Records, best: Best, wanted: Bools | None = None) -> Best:
+        """Fill in the best utterances of its targets: all of them, or the `wanted` ones."""
+        unsettled = np.ones(len(best.targets), np.bool_) if wanted is None else wanted.copy()
+        needed = np.empty(len(self.rows), ROW)
         while True:
-            count, width = search(self._cells, *asked, found, paths, self.rows, needed)
-            if not count:
-                return found, paths
-            self._weights = np.concatenate(
-                [self._weights, self.weigh(needed[:count], width, self._listener)[1]]
+            cells = self._cells
+            count, width = search(
+                cells, self._firsts, self.heads, goal, self._work, unsettled, best, self.rows, needed
             )
+            if not count:
+                return best
+            weights = self.weigh(needed[:count], width, self._listener)[1]
+            self._weights = np.concatenate([self._weights, weights])
 
     def singles(self, target: int) -> Ints:
         """The target's options of size one."""

@@ -318,7 +318,7 @@ def _kinds_held(label: str) -> frozenset[str]:
 
 
 def _looks(thing: Object) -> Hashable:
-    measured = thing.color and thing.color.startswith("#")  # two boxes of one thing never measure quite alike
+    measured = thing.color and thing.color[0] == "#"  # two boxes of one thing never measure quite alike
     return (
         concept(thing.label),
         thing.name,
