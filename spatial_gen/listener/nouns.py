@@ -131,11 +131,12 @@ def _share(
 
 
 def _noun_record(model: Model, space: Space, noun: Noun, use: str) -> bytes:
-    record, is_vague = np.zeros(1, _NOUN), _sense(noun) == SOMETHING.word
-    record["word"], record["sense"] = -1 if is_vague else hash(noun.word), hash(_sense(noun))
-    record["counted"] = use == DESCRIBED and noun.kind == "class" and not is_vague
-    record["theta"] = model.theta("listener", (noun_keys(space, noun, use),), features.NOUN)
-    return record.tobytes()
+    [theta] = model.theta("listener", (noun_keys(space, noun, use),), features.NOUN)
+    is_vague = _sense(noun) == SOMETHING.word
+    counted = use == DESCRIBED and noun.kind == "class" and not is_vague
+    return np.array(
+        (theta, -1 if is_vague else hash(noun.word), hash(_sense(noun)), counted), _NOUN
+    ).tobytes()
 
 
 def _labelling(index: Index) -> tuple[Records, Ints, Floats]:

@@ -126,10 +126,14 @@ class Speaker:
         return Focus(focus, focus if self.nesting is None else self.nesting * (focus / own if own else 1))
 
 
+_SETTINGS = [setting.name for setting in fields(Speaker)[1:]]
+
+
 def speaker_of(speaker: Speaker | str, settings: dict[str, Any]) -> Speaker:
-    known = [setting.name for setting in fields(Speaker)[1:]]
-    if unknown := settings.keys() - known:
-        raise InputError(f"a speaker has no setting {min(unknown)!r}; its settings are {', '.join(known)}")
+    if unknown := settings.keys() - _SETTINGS:
+        raise InputError(
+            f"a speaker has no setting {min(unknown)!r}; its settings are {', '.join(_SETTINGS)}"
+        )
     if isinstance(speaker, Speaker):
         return replace(speaker, **settings) if settings else speaker
     return Speaker(speaker, **settings)

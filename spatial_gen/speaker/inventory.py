@@ -6,11 +6,12 @@ that have a plain modifier. A *group* is the candidates among which a phrase cho
 
 import weakref
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from spatial_gen.arrays import Floats, Ints, Records, joined
+from spatial_gen.arrays import Floats, Ints, Records, full, joined
 from spatial_gen.english.tree import Modifier, Noun, Utterance
 from spatial_gen.listener import nouns
 from spatial_gen.listener.features import Keys
@@ -67,7 +68,7 @@ class Inventory:
         """`called` has each object's noun."""
         self.index, self.rules, self.views = index, rules, index.kept(views.Views)
         numbers: dict[Noun, int] = {}
-        self.heads: Ints = np.full(index.n, -1)
+        self.heads: Ints = full(index.n, -1)
         self.heads[targets] = [numbers.setdefault(called[g], len(numbers)) for g in targets.tolist()]
         self.nouns, self.bare = (
             list(numbers),
@@ -97,11 +98,10 @@ class Inventory:
         if self.rules.among is not None:
             kept = np.array([g in self.rules.among for g in self.groups.objects.tolist()])
             self.groups, self.alone = self.groups.only(kept), self.alone[kept]
-        counts = np.add.reduceat(
-            self.groups.levels >= UNKNOWN, self.groups.starts[:-1], dtype=np.int64
-        ).tolist()
-        firsts = self.groups.objects.take(self.groups.starts[:-1]).tolist()
-        own["head"] = range(count)
+        fits, starts = (self.groups.levels >= UNKNOWN).tobytes(), self.groups.starts.tolist()
+        counts = [fits.count(1, *ends) for ends in pairwise(starts)]
+        firsts = map(self.groups.objects.item, starts[:-1])
+        own["head"] = np.arange(count)
         own["count"] = [
             size * _comparable(index, noun) for noun, size in zip(self.nouns, counts, strict=True)
         ]
@@ -169,7 +169,7 @@ class Inventory:
                     needs["sight"], heading = sight, self.views.heading(sight)
             marks.append(index.kept(modifier_mark, each.kind, each.name, each.rank, heading))
         own, first = self._rows[len(catalogued.said) :], len(self.bare.nouns)
-        own["mark"] = range(first, first + len(marks))
+        own["mark"] = np.arange(first, first + len(marks))
         if rules.listener is None:
             own["sign"] = [mark.levels.max() >= HOLDS for mark in marks]
         self.marks = self.bare.sets.followed_by(side_by_side(marks)) if marks else self.bare.sets

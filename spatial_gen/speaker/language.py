@@ -137,10 +137,10 @@ class Templates(NamedTuple):
 
 def parts(count: int) -> Records:
     """Records for parts that add nothing."""
-    return np.frombuffer(bytearray(_BLANK * count), PART)
+    return np.frombuffer(_BLANK * count, PART)
 
 
-_BLANK = np.array([(0, 0, 0, 0, 0, -1, -1, -1, -1, 0, -1, 0)], PART).tobytes()
+_BLANK = bytearray(np.array([(0, 0, 0, 0, 0, -1, -1, -1, -1, 0, -1, 0)], PART))
 
 
 @lru_cache(maxsize=256)

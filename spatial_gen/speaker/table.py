@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spatial_gen.arrays import Bools, Floats, Ints, Levels, Records, filled, record, with_room
+from spatial_gen.arrays import Bools, Floats, Ints, Levels, Records, filled, full, record, with_room
 from spatial_gen.english.tree import Modifier, Noun, Phrase, Utterance
 from spatial_gen.listener import belief
 from spatial_gen.listener.phrases import NO_TAPE, weigh
@@ -33,7 +33,7 @@ from spatial_gen.speaker.search import (
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, UNKNOWN
 
-ROOM = 3000  # rows and options, which most rooms do not outgrow
+ROOM = 4000  # rows and options, which most rooms do not outgrow
 
 _ORDER = ("attribute", "color", "number", "region", "place", "comparison")  # of a noun's modifiers
 _WORDED = ["effort", "slots", "score", "within", "template", "mark", "witness", "other", "also", "sight"]
@@ -74,7 +74,7 @@ class Table:
         self._weights: Floats = np.zeros(0)
         self._weighed: Ints = np.zeros(0, np.int64)
         self._tallies = np.zeros((1 + len(self.nouns), TALLIES))
-        self._firsts, self._totals = np.full(index.n, -1), np.zeros(index.n)
+        self._firsts, self._totals = full(index.n, -1), np.zeros(index.n)
         self.phrased: set[int] = set()  # the targets that have their single phrases
 
     def add_singles(self, targets: Ints) -> Self:
@@ -117,7 +117,7 @@ class Table:
         )
 
     def _heads_of(self, targets: Ints) -> Ints:
-        heads = np.full(self.index.n, -1)
+        heads = full(self.index.n, -1)
         heads[targets] = self.heads.take(targets)
         return heads
 
@@ -134,8 +134,12 @@ class Table:
         cross = partial(offers.cross, index.world, pieces, heads, triples, ruled)
         while first + (count := cross(self._rows[first:])) > len(self._rows):
             self._rows = with_room(self._rows, first, count)
-        if not len(rows := self._rows[first : first + count]):
+        if not count:
             return
+        self._rows = with_room(
+            self._rows, first + count, first + count
+        )  # for the copies that the search asks for
+        rows = self._rows[first : first + count]
         levels, _ = self.weigh(rows, ruled["cells"].item(), None)
         asked = filled(partial(offers.ask, rows, pieces, levels, heads, ruled), ROW, 2 * count)
         answers = self.weigh(asked, len(asked), self._speaker)
@@ -146,7 +150,7 @@ class Table:
         self.rows, self.options = self._rows[: first + count], self._options[:known]
         self._worded = self._options[_WORDED]
         self._levels = np.concatenate([self._levels, levels])
-        self._weighed = np.concatenate([self._weighed, np.full(len(rows), UNWEIGHED)])
+        self._weighed = np.concatenate([self._weighed, full(len(rows), UNWEIGHED)])
         self._tallies = np.zeros((1 + len(self.nouns) + len(self.rows), TALLIES))
 
     def weigh(
@@ -157,8 +161,8 @@ class Table:
 
     def search(self, goal: Records, best: Best, wanted: Bools | None = None) -> Best:
         """Fill in the best utterances of its targets: all of them, or the `wanted` ones."""
-        unsettled = np.ones(len(best.targets), np.bool_) if wanted is None else wanted.copy()
-        needed = np.empty(len(self.rows), ROW)
+        unsettled = full(len(best.targets), True, np.bool_) if wanted is None else wanted.copy()
+        needed = self._rows[len(self.rows) :]
         while True:
             cells = self._cells
             count, width = search(

@@ -45,7 +45,7 @@ class Views:
         """The number of the sight that faces each landmark, given what each denotes."""
         if not self.turns:
             return [OWN_SIGHT] * len(faced)
-        if not all(each in self._numbers for each in faced):
+        if not all(map(self._numbers.__contains__, faced)):
             new = np.zeros(len(faced), SIGHT)
             sights.face(index.things, index.frame, sets, np.empty(index.n + 1, np.int64), new)
             with _ADDING:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from spatial_gen.arrays import Bools, Floats, Ints, Levels, Records
+from spatial_gen.arrays import Bools, Floats, Ints, Levels, Records, full
 from spatial_gen.errors import check_type
 from spatial_gen.lexicon import LABELS, concept, contraries, kinds, kinds_on_maps, name_key, word_lists
 from spatial_gen.world import comparisons, places, relations
@@ -60,7 +60,7 @@ class Index(Geometry):
         )
         self.number = dict(zip(self.ids, range(self.n), strict=True))
         self._kept: dict[Hashable, Any] = {}
-        place_in_rooms(self.things, self.frame, np.full((self.n + 1, 4), -np.inf))
+        place_in_rooms(self.things, self.frame, full((self.n + 1, 4), -np.inf, float))
 
         self.labelled: dict[str, list[int]] = defaultdict(list)  # without the second boxes of anything
         self.named: dict[str, list[int]] = defaultdict(list)
@@ -76,7 +76,7 @@ class Index(Geometry):
         alike = np.array(
             [looks.setdefault(_looks(thing), len(looks)) for thing in self.objects], dtype=np.int64
         )
-        places.survey(self.things, self.frame, *self.world[2:5], alike, np.full((self.n, 2, 2), np.inf))
+        places.survey(self.things, self.frame, *self.world[2:5], alike, full((self.n, 2, 2), np.inf, float))
         if (twins := self.things["twin"].tolist()) != self.twins:
             self.twins = twins
             for members in (*self.labelled.values(), *self.named.values()):
@@ -141,7 +141,7 @@ class Index(Geometry):
 
     def _prominent(self) -> Bools:
         """The members of the most salient nouns, a whole noun at a time, up to `PROMINENT` objects."""
-        things, prominent = self.things, np.full(self.n, self.n <= PROMINENT)
+        things, prominent = self.things, full(self.n, self.n <= PROMINENT, bool)
         if self.n > PROMINENT:
             unseen = things["vague"] | things["trim"] | things["wall"] | things["ceiling"] | things["unseen"]
             hopeful, room = np.flatnonzero(~unseen & (things["namesakes"] <= PROMINENT)), PROMINENT

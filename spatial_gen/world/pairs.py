@@ -96,7 +96,7 @@ def pairs_of(geometry: Geometry, prominent: Bools, nearby: bool = True) -> Pairs
     n, things = geometry.n, geometry.things
     starts: Ints
     figures: Ints
-    if prominent.all():
+    if np.count_nonzero(prominent) == n:
         starts, figures = np.arange(n + 1) * n, np.arange(n, dtype=np.int32)[None].repeat(n, axis=0).ravel()
     else:
         starts, figures = _sparse(things, prominent, nearby)
