@@ -3,7 +3,7 @@
 import math
 
 from spatial_gen.arrays import Floats, Ints, Record, Records
-from spatial_gen.compiled import step
+from spatial_gen.compiled import inlined, step
 from spatial_gen.listener import features
 from spatial_gen.listener.features import pair_features, squash
 from spatial_gen.listener.rows import Answers, Members, logit, weight
@@ -42,7 +42,7 @@ def plain(row: Record, figures: Ints, mark: Members, profile: Floats, phi: Float
             out.weights[i] = own * math.exp(logit(out.theta, profile[g]))
 
 
-@step
+@inlined
 def relation(
     world: World, row: Record, figures: Ints, mark: Members, sights: Records, phi: Floats, out: Answers
 ) -> None:

@@ -202,7 +202,7 @@ class Inventory:
         return self.bare.say(mark, witness)
 
 
-_SEAT = Trait.SEAT.value
+_SEAT, _VAGUE = Trait.SEAT.value, Trait.VAGUE.value
 
 
 def _padded_theta(model: Model, role: Role, keys: Keys, kind: int) -> bytes:
@@ -221,8 +221,4 @@ def _catalogued_theta(model: Model, role: Role, space: Space, posed: bool, paper
 def _comparable(index: Index, noun: Noun) -> bool:
     """Nobody ranks an "object" against everything else in a room."""
     own = index.labelled.get(noun.word) if noun.kind == "class" and index.space == "room" else None
-    return (
-        not own
-        or 2 * len(own) > len(index.kept(nouns.fitted, noun))
-        or not index.traits[own[0]] & Trait.VAGUE.value
-    )
+    return not own or not index.traits[own[0]] & _VAGUE or 2 * len(own) > len(index.kept(nouns.fitted, noun))

@@ -110,13 +110,16 @@ class Planner:
 
     def tables(self, targets: Iterable[int]) -> Iterator[Table]:
         """Tables of single phrases that between them have these targets."""
-        return (table.add_singles(table.targets) for table in self._bare_tables(targets))
+        return (table.add_singles(table.targets) for table in self._bare_tables(self._by_noun(targets)))
 
-    def _bare_tables(self, targets: Iterable[int]) -> Iterator[Table]:
-        """The same with no phrases yet. One noun's targets stay together."""
-        by_noun: dict[Noun, list[int]] = defaultdict(list)
+    def _by_noun(self, targets: Iterable[int]) -> dict[Noun, list[int]]:
+        by_noun, heads = defaultdict(list), self.naming.heads
         for target in sorted(targets):
-            by_noun[self.naming.heads[target]].append(target)
+            by_noun[heads[target]].append(target)
+        return by_noun
+
+    def _bare_tables(self, by_noun: dict[Noun, list[int]]) -> Iterator[Table]:
+        """Tables with no phrases yet. One noun's targets stay together."""
         batches: list[list[int]] = [[]]
         columns = 0
         shared = not self.rules.ids and len(self.index.labelled) + len(self.index.named) <= FEW_NOUNS
@@ -137,16 +140,15 @@ class Planner:
 
         With `careful`, only those that are true of the target alone or, failing that, of the fewest others.
         """
-        found: dict[int, list[list[Found]]] = {}
+        found: dict[int, list[list[Found]]] = defaultdict(list)
         index, wanted = self.index, UNIQUE if careful else ANY
         max_size = min(max_size, LONGEST_CAPTION) if self.rules.caption else max_size
-        for target in targets:
-            noun, found[target] = self.naming.heads[target], []
-            # Nothing beats a noun that fits it alone.
-            if len(index.kept(nouns.fitted, noun)) == 1 and (n == 1 or is_proper(index, noun)):
-                said = Said(Utterance(noun, referent=index.ids[target]), 0, True, None, 0.0)
-                found[target] = [[Found(said, 1.0, 0)]] * len(focuses)
-        for table in self._bare_tables([target for target, own in found.items() if not own]):
+        by_noun = self._by_noun(targets)
+        for noun, own in list(by_noun.items()):  # nothing beats a noun that fits it alone
+            if len(own) == 1 == len(index.kept(nouns.fitted, noun)) and (n == 1 or is_proper(index, noun)):
+                said = Said(Utterance(noun, referent=index.ids[own[0]]), 0, True, None, 0.0)
+                found[by_noun.pop(noun)[0]] = [[Found(said, 1.0, 0)]] * len(focuses)
+        for table in self._bare_tables(by_noun):
             best, own_targets = Best.blank(table.targets, n), table.targets.tolist()
             self._grow(table, best, focuses[-1], max_size, wanted)
             for focus in focuses:
@@ -159,12 +161,12 @@ class Planner:
                     table.search(
                         self.goal(focus, FEWEST_RIVALS, min(max_size, 2), _NOT_IN_VAIN), best, lacking
                     )
-                for target, own, options in zip(
+                for target, ranked, options in zip(
                     own_targets, best.found.tolist(), best.paths.tolist(), strict=True
                 ):
                     kept = []
-                    for (_, p, rivals, count), path in zip(own, options, strict=True):
-                        if count >= 0 and not (careful and rivals > own[0][2]):
+                    for (_, p, rivals, count), path in zip(ranked, options, strict=True):
+                        if count >= 0 and not (careful and rivals > ranked[0][2]):
                             fitting = (
                                 table.fitting(target, path[:count]) if 0 < rivals <= LISTED_RIVALS else ()
                             )

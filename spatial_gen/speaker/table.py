@@ -33,7 +33,7 @@ from spatial_gen.speaker.search import (
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, UNKNOWN
 
-ROOM = 4000  # rows and options, which most rooms do not outgrow
+ROOM = 6000  # rows and options, which most rooms do not outgrow
 
 _ORDER = ("attribute", "color", "number", "region", "place", "comparison")  # of a noun's modifiers
 _WORDED = ["effort", "slots", "score", "within", "template", "mark", "witness", "other", "also", "sight"]
