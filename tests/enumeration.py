@@ -174,7 +174,7 @@ class Language:
             options += [*self.modifiers(noun, g), *self.betweens()]
         elif not self.speaker.paper:
             for group in self.phrases(noun, g, size - 1):
-                if "groups" in group.tags and self.level(tree_of(noun, group), g) == CLEAR:
+                if self.gathers(group, g) and self.level(tree_of(noun, group), g) == CLEAR:
                     options += self.comparisons(noun, g, group, 0)
         return [
             each
@@ -182,6 +182,11 @@ class Language:
             if each.effort <= self.speaker.max_effort
             and self.level(tree_of(noun, each), g) >= self.least(each)
         ]
+
+    def gathers(self, phrase, g):
+        """Whether it makes a group. In a room, a small landmark does so only by touch."""
+        small = any(self.things[h]["size"] < 0.8 * self.things[g]["size"] for h in phrase.named)
+        return "groups" in phrase.tags and not (small and self.space == "room" and "firm" not in phrase.tags)
 
     def least(self, option):
         if self.truthful or option.tags & {"plain", "between"}:

@@ -10,7 +10,7 @@ from spatial_gen.arrays import Floats, Ints, Record, Records
 from spatial_gen.compiled import step
 from spatial_gen.listener import features
 from spatial_gen.listener.features import squash
-from spatial_gen.listener.limits import ELEVATION, can_follow
+from spatial_gen.listener.limits import CROWDED, ELEVATION, can_follow
 from spatial_gen.listener.prominence import is_prominent, skip_specks
 from spatial_gen.listener.rows import ALONG_SIGHT, MIDDLE, Answers, Members, Workspace, logit, weight
 from spatial_gen.listener.sights import (
@@ -46,7 +46,6 @@ MOST_MEMBERS = 40  # among more objects than this, a text cannot leave its group
 ASKEW = (
     0.3  # what doubt about one's heading does to a position, for each unit that it is off the group's middle
 )
-ONE_MAKE = 7  # seats, so many of which differ in size or shade mostly by how they were measured
 LEVEL_WITH = 0.1  # steps of height, within which things lie side by side
 
 _ALL = -1  # the first part; then come each cluster, the prominent ones, and those with each label
@@ -111,9 +110,9 @@ def comparison(
                 elif (
                     row.entry < ELEVATION
                     and things[members[0]].seat
-                    and things[members[0]].namesakes >= ONE_MAKE
+                    and things[members[0]].namesakes >= CROWDED
                 ):
-                    row.lead = lead
+                    row.lead = lead  # they differ in size and shade mostly by how they were measured
                 if (
                     winner >= 0
                     and standings[winner].level == CLEAR

@@ -24,6 +24,7 @@ MOST_WITH_SIDES = 5  # objects, among more of which "the far side" has several
 PLAINLY = 0.5  # steps by which each way of measuring a size or a shade must tell two objects apart
 MOST_RANKED = 4  # objects, among more of which nobody can tell the second largest
 AT_A_GLANCE = 3.0  # scales from a landmark, within which one can see what is second closest to it
+CROWDED = 7  # look-alikes, from which a narrow lead is lost among them, and seats are of one make
 HALLFUL = 70  # objects of one kind, among more of which people count rows and seats, and rank no distances
 UNNOTICED = 0.3  # of the size of an object in a picture: nobody notices anything smaller beyond it
 

@@ -6,7 +6,7 @@ from spatial_gen.arrays import Record
 from spatial_gen.compiled import step
 from spatial_gen.listener import features
 from spatial_gen.listener.features import pair_features
-from spatial_gen.listener.limits import can_judge
+from spatial_gen.listener.limits import CROWDED, can_judge
 from spatial_gen.listener.rows import Answers, Members, Workspace, weight
 from spatial_gen.listener.standing import EYE, ONE, OTHER, THIRD, count_in, judge, stand, standing_features
 from spatial_gen.world.index import World
@@ -67,7 +67,7 @@ def ranking(world: World, row: Record, group: Members, mark: Members, work: Work
             row.lead = (
                 lead * DISTANCE_STEP * math.exp(abs(readings[OTHER, winner]) * DISTANCE_STEP) / (1.3 * EYE)
             )
-            if row.sign < 0 or row.rank > 1:  # the eye must measure several long ways against each other
+            if (row.sign < 0 or row.rank > 1) and count >= CROWDED:  # many long ways to measure by eye
                 row.lead = min(row.lead, lead)
         if len(out.theta):
             stand(readings, THIRD, size, standings, row.rank, work.places)

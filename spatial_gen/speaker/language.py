@@ -38,7 +38,8 @@ VIEW_EFFORT = 1  # turning to face something
 CHAIN_EFFORT = 5  # a comparison that rests on another
 COUNTED_AT_A_GLANCE = 3  # places along a row for each unit of effort
 # Only in the listener's slips:
-NEAR_TIE_EFFORT = 30  # a comparison with no lead at all
+NEAR_TIE_EFFORT = 10  # a comparison with no lead at all
+CROWDED_TIE = 3  # times that in a crowd, where the runner-up is seldom alone
 MEASURING_EFFORT = 6  # ranking distances along a row, where people point to an end
 KINDRED_EFFORT = 8  # singling out one look-alike in order to find another
 ROW_EFFORT = 3  # seeing where a row begins and ends, which a table's side shows at once

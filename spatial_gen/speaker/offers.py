@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spatial_gen.arrays import Floats, Ints, Levels, Record, Records, record_type
 from spatial_gen.compiled import kernel, step
+from spatial_gen.listener.limits import CROWDED
 from spatial_gen.listener.placing import BY_LANDMARK
 from spatial_gen.listener.rows import BETWEEN, COMPARISON, PLAIN, RANKING, RELATION, Members, Sets, members_of
 from spatial_gen.listener.standing import SUBITIZED
@@ -17,6 +18,7 @@ from spatial_gen.speaker.language import (
     CHAIN_EFFORT,
     COMPARES,
     COUNTS,
+    CROWDED_TIE,
     DEEP,
     FIRM,
     GROUPS,
@@ -49,7 +51,7 @@ from spatial_gen.world.index import World
 from spatial_gen.world.levels import CLEAR, FALSE, HOLDS, UNKNOWN
 from spatial_gen.world.pairs import REACH, item_of
 from spatial_gen.world.relations import WIDTH
-from spatial_gen.world.things import IMAGE, MAP, together
+from spatial_gen.world.things import IMAGE, MAP, ROOM, together
 
 # One phrase, as said of one target.
 #   row      its row of the table, whose `width` levels start at `cells` and follow the entries of `group`
@@ -68,6 +70,7 @@ OPTION = record_type(
 # follow the `first_row` and the `first_cell` that the table has, and `cross` sets how many `cells` they take.
 RULES = record_type(f8="strength slip", i8="least size max_effort first_row first_cell cells")
 SMALLEST_LANDMARK = 0.25  # of the size of a target in a picture
+SMALLEST_GATHERER = 0.8  # of the target's size: people disagree on which things are "next to" a smaller one
 PEEKED = 100  # members of a landmark, up to which a relation gets a row only if it is true of some target
 
 
@@ -302,7 +305,9 @@ def enter(
         t, m, g = pieces.template_parts[row.keys], pieces.mark_parts[row.mark], pieces.group_parts[row.group]
         option.target = groups.objects[groups.starts[row.group] + row.only]
         target, within = things[option.target], firsts[option.target] if g.within >= 0 else -1
-        while within >= 0 and not (options[within].row == g.within and options[within].level == CLEAR):
+        while within >= 0 and not (
+            options[within].row == g.within and options[within].slots & (GROUPS | UNCLEAR) == GROUPS
+        ):
             within = options[within].next
         if within < 0 <= g.within or not _suits(things, target, row.witness, t, m):
             continue
@@ -321,8 +326,11 @@ def enter(
             row.sight if row.sights else m.sight if m.slots & VIEW else g.sight if g.slots & VIEW else -1
         )
         option.slots = _slots(t, m, g, row.kind == RELATION) | UNCLEAR * (option.level < CLEAR)
+        if row.witness >= 0 and target.space == ROOM and not t.slots & FIRM:
+            option.slots &= ~(GROUPS * (things[row.witness].size < SMALLEST_GATHERER * target.size))
         option.slots |= KINDRED * (row.witness >= 0 and things[row.witness].label == target.label)
         doubt = NEAR_TIE_EFFORT * math.exp(-row.lead * row.lead / 4) if row.lead > 0 else 0.0
+        doubt *= CROWDED_TIE if target.namesakes >= CROWDED else 1
         if t.slots & RANKS and g.slots & ROW_SLOT:  # along a row, people point to an end and measure nothing
             doubt += MEASURING_EFFORT
         doubt += ROW_EFFORT * (row.kind == PLAIN and t.slots & ROW_SLOT != 0)

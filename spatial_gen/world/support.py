@@ -173,7 +173,7 @@ def supporting(g: Record, h: Record, p: Record) -> int:
     level = DOUBTFUL if g.floor else int(p.carries)
     if g.wall and g.measured and h.measured:
         flat = h.width < 0.5 * g.unit and g.width < g.unit and abs(dot(g.axis, h.axis)) > 0.9
-        off_floor = h.bottom > g.unit and p.covered > 0.3 and h.bottom < g.top
+        off_floor = h.bottom > g.unit and p.covered > 0.3 and h.bottom < g.top and h.top > g.bottom
         level = min(at_most(p.gap / g.unit, 0.05, 0.4), clear_if(flat and off_floor))
     return false_unless(_could_carry(h, g, p.gap), level)
 
