@@ -34,9 +34,9 @@ def record(kind: np.dtype[np.void], *fields: float) -> Records:
     return one
 
 
-def full(shape: int | tuple[int, ...], value: float, kind: type = np.int64) -> Any:
+def full(shape: int | tuple[int, ...], value: float, kind: type = np.int64) -> NDArray[Any]:
     """Three times as quick as numpy's own, for a small array."""
-    array = np.empty(shape, kind)
+    array: NDArray[Any] = np.empty(shape, kind)
     array.fill(value)
     return array
 

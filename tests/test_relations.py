@@ -276,3 +276,10 @@ def test_all_of_a_stack_is_on_what_carries_it():
     assert fitting(scene, "the box on a pallet") == sorted(colors)
     assert fitting(scene, "the pallet with the yellow box on it") == ["full"]
     assert fitting(scene, "the box on the red box") == ["blue"]
+
+
+@pytest.mark.parametrize(("z", "hangs"), [(1.9, True), (0.9, False)])
+def test_nothing_hangs_on_a_wall_from_below_it(z, hangs):
+    lintel = thing("wall", "wall", 0, 0, (2, 0.1, 0.8), z=1.7)
+    found = said(lintel, CHAIR, TABLE, thing("p", "picture", 0, 0.04, (0.4, 0.04, 0.3), z))
+    assert (("wall", "supporting", "p") in found) == hangs

@@ -300,3 +300,27 @@ def test_racks_along_one_wall_are_faced_together():
     said = unique_texts(Scene("s", [*walls(9, 6), *racks, *boxes]))
     assert said["facing the racks, in the top row, the second box from the left"] == "01"
     assert set(said.values()) >= {*row(0, 6), *row(1, 6), *row(2, 6)}
+
+
+@pytest.mark.parametrize(
+    ("label", "size", "gathers"), [("cabinet", (1, 0.5, 1), True), ("bag", (0.4, 0.3, 0.4), False)]
+)
+def test_only_a_large_landmark_gathers_what_is_next_to_it(label, size, gathers):
+    seats = [chair(str(n), x, 0) for n, x in enumerate((-size[0] / 2 - 0.3, size[0] / 2 + 0.3, -4, 4))]
+    said = unique_texts(Scene("s", [thing("h", label, 0, 0, size), *seats], viewpoint=FROM_THE_SOUTH))
+    assert (f"next to the {label}, the chair on the left" in said) == gathers
+
+
+def test_no_look_alike_is_found_by_way_of_a_ranked_one():
+    seats = [chair(str(n), 0.6 * n, 0) for n in range(5)]
+    said = unique_texts(Scene("s", [thing("door", "door", -2, 0, (0.1, 1, 2)), *seats]))
+    assert "the chair closest to the door" in said
+    assert not [text for text in said if re.search("chair that is (closest|farthest)", text)]
+
+
+@pytest.mark.parametrize(("y", "faced"), [(1, True), (13, False)])
+def test_nobody_is_told_to_face_what_is_far_to_one_side(y, faced):
+    seats = [chair(str(n), 2 + 0.7 * (n % 2), 1 + 0.7 * (n // 2)) for n in range(4)]
+    fridge = thing("fridge", "refrigerator", 4.6, y, (0.7, 0.7, 1.8), front=180)
+    said = unique_texts(Scene("s", [*walls(5, 14), fridge, *seats, chair("far", 0.4, 4)]))
+    assert any(text.startswith("facing the refrigerator") and "corner" in text for text in said) == faced
