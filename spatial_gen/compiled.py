@@ -37,7 +37,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "no_rewrites": True,
 }
-_DELEGATED = ("weigh_rows", "ask", "enter", "as_landmarks", "as_groups")  # half the work, and the last needed
+_DELEGATED = ("weigh_rows", "enter", "as_landmarks", "as_groups")  # half the work, and the last needed
 _HELPING = "SPATIAL_GEN_PRECOMPILING"
 _CONSTANTS = ("levels", "language")  # modules that compile nothing, but whose numbers are compiled in
 

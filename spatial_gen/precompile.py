@@ -6,7 +6,7 @@ from spatial_gen.listener.phrases import LITERAL, NO_TAPE, weigh_rows
 from spatial_gen.listener.rows import ROW, SIGHT, Sets, workspace
 from spatial_gen.speaker.language import PART
 from spatial_gen.speaker.narrowing import as_groups, as_landmarks
-from spatial_gen.speaker.offers import OPTION, RULES, Pieces, ask, enter
+from spatial_gen.speaker.offers import OPTION, RULES, Pieces, enter
 from spatial_gen.speaker.search import Cells
 from spatial_gen.world.index import World
 from spatial_gen.world.pairs import PAIR
@@ -29,7 +29,6 @@ def precompile() -> None:
 
     parts, options, ruled = np.zeros(0, PART), np.zeros(0, OPTION), np.zeros(1, RULES)
     pieces = Pieces(rows, parts, sets, parts, sets, parts)
-    ask(rows, pieces, levels, ints, ruled, rows)
     enter(world.things, pieces, rows, rows, (levels, floats), table, ruled, floats, ints, options, 0)
     cells = Cells(sets, floats, options, levels, floats, ints, table)
     as_landmarks(cells, world.things, ints, floats, False, 0.0, sets, parts)

@@ -68,7 +68,7 @@ def test_a_read_only_cache_is_copied_and_not_compiled_again(monkeypatch, tmp_pat
 
 
 def test_the_spare_core_compiles_just_what_a_speaker_calls():
-    kernels = phrases.weigh_rows, offers.ask, offers.enter, narrowing.as_landmarks, narrowing.as_groups
+    kernels = phrases.weigh_rows, offers.enter, narrowing.as_landmarks, narrowing.as_groups
     spatial_gen.describe_all(spatial_gen.load(resources.SCENES / "office.json"), n=5)
     before = [list(each.signatures) for each in kernels]
     precompile()

@@ -318,9 +318,9 @@ def test_no_look_alike_is_found_by_way_of_a_ranked_one():
     assert not [text for text in said if re.search("chair that is (closest|farthest)", text)]
 
 
-@pytest.mark.parametrize(("y", "faced"), [(1, True), (13, False)])
+@pytest.mark.parametrize(("y", "faced"), [(10, True), (1, False)])
 def test_nobody_is_told_to_face_what_is_far_to_one_side(y, faced):
-    seats = [chair(str(n), 2 + 0.7 * (n % 2), 1 + 0.7 * (n // 2)) for n in range(4)]
-    fridge = thing("fridge", "refrigerator", 4.6, y, (0.7, 0.7, 1.8), front=180)
-    said = unique_texts(Scene("s", [*walls(5, 14), fridge, *seats, chair("far", 0.4, 4)]))
+    seats = [chair(str(n), 2 + 0.7 * (n % 2), y + 0.7 * (n // 2)) for n in range(4)]
+    fridge = thing("fridge", "refrigerator", 4.6, 10, (0.7, 0.7, 1.8), front=180)
+    said = unique_texts(Scene("s", [*walls(5, 20), fridge, *seats]))
     assert any(text.startswith("facing the refrigerator") and "corner" in text for text in said) == faced

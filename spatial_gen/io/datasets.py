@@ -47,7 +47,7 @@ def map_scenes(
         raise InputError(f"jobs must be at least 1, or -1 for one a core, got {jobs}")
     drafts = map(_checked, drafts)
     if jobs == 1 and not cluster:
-        return (_attempt(work, draft) for draft in drafts)
+        return (outcome for batch in _batches(drafts) for outcome in _attempt_each(work, batch))
     tasks = (partial(_attempt_all, work, batch) for batch in _batches(drafts))
     return _on_dask(tasks, cluster) if cluster else _on_joblib(tasks, jobs)
 
@@ -58,17 +58,30 @@ def _checked(draft: Draft) -> Draft:
     return draft
 
 
-def _attempt(work: Callable[[Scene], T], draft: Draft) -> Outcome[T]:
+def _attempt_each(work: Callable[[Scene], T], batch: list[Draft]) -> Iterator[Outcome[T]]:
+    """All the scenes are built first, which keeps the reader's code in the processor's cache."""
+    built = deque(_built(draft) for draft in batch)
+    for draft in batch:
+        if isinstance(scene := built.popleft(), InputError):
+            yield Outcome(error=scene)
+            continue
+        try:
+            with located(draft.place):
+                outcome = Outcome(work(scene), None, scene.skipped, scene.repaired)
+        except InputError as error:
+            outcome = Outcome(error=error)
+        yield outcome
+
+
+def _built(draft: Draft) -> Scene | InputError:
     try:
-        scene = draft.build()
-        with located(draft.place):
-            return Outcome(work(scene), None, scene.skipped, scene.repaired)
+        return draft.build()
     except InputError as error:
-        return Outcome(error=error)
+        return error
 
 
 def _attempt_all(work: Callable[[Scene], T], batch: list[Draft]) -> list[Outcome[T]]:
-    return [_attempt(work, draft) for draft in batch]
+    return list(_attempt_each(work, batch))
 
 
 def _batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:

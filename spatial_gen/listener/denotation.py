@@ -335,7 +335,7 @@ class Listener(Struct):
 
 
 def _named(index: Index, model: Model | None, noun: Noun, use: str, taping: bool) -> Denotation:
-    (_, objects, levels, shares), phi = denote_nouns(index, model, (noun, use), taping=taping)
+    (_, objects, levels, shares), phi = denote_nouns(index, model, (noun,), use, taping=taping)
     evidence = (
         (Evidence(noun_keys(index.space, noun, use), features.NOUN, phi),)
         if taping and model and len(objects) > 1

@@ -1,7 +1,8 @@
 """N: the objects that a noun may mean, and its features."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -87,25 +88,30 @@ def _shown_by(index: Index, noun: Noun) -> dict[int, int]:
 
 
 def denote_nouns(
-    index: Index, model: Model | None, *used: tuple[Noun, str], taping: bool = False
+    index: Index, model: Model | None, nouns: Sequence[Noun], *uses: str, taping: bool = False
 ) -> tuple[Sets, Floats]:
-    """p(g | N) for each noun in its use and, if `taping`, the `NOUN` features of each entry."""
+    """p(g | N) for all the nouns in each use in turn and, if `taping`, the `NOUN` features of each entry."""
     objects: list[int] = []
     levels: list[int] = []
-    starts, records = [0], []
-    for noun, use in used:
-        fit = index.kept(fitted, noun) or (_shown_by(index, noun) if use == LANDMARK else {})
-        objects += fit
-        levels += fit.values()
-        starts.append(len(objects))
-        records.append(model.kept(_noun_record, index.space, noun, use) if model else _UNWEIGHTED)
+    starts, records, fits = [0], [], [index.kept(fitted, noun) for noun in nouns]
+    for use in uses:
+        record = model.kept(_noun_records, index.space, use) if model else None
+        for noun, fit in zip(nouns, fits, strict=True):
+            fit = fit or (_shown_by(index, noun) if use == LANDMARK else {})
+            objects += fit
+            levels += fit.values()
+            starts.append(len(objects))
+            records.append(record(noun) if record else _UNWEIGHTED)
     count = len(objects)
     sets = Sets(np.array(starts), np.array(objects, np.intp), np.array(levels, np.uint8), np.empty(count))
-    phi, nouns = (
-        np.empty((count if taping else 1, len(features.NOUN))),
+    phi = np.empty((count if taping else 1, len(features.NOUN)))
+    _share(
+        sets,
         np.frombuffer(b"".join(records), _NOUN),
+        *index.kept(_labelling),
+        DOUBTFUL if model else UNKNOWN,
+        phi,
     )
-    _share(sets, nouns, *index.kept(_labelling), DOUBTFUL if model else UNKNOWN, phi)
     return sets, phi
 
 
@@ -130,7 +136,11 @@ def _share(
             sets.shares[entry] /= total
 
 
-def _noun_record(model: Model, space: Space, noun: Noun, use: str) -> bytes:
+def _noun_records(model: Model, space: Space, use: str) -> Callable[[Noun], bytes]:
+    return lru_cache(LABELS)(partial(_noun_record, model, space, use))
+
+
+def _noun_record(model: Model, space: Space, use: str, noun: Noun) -> bytes:
     [theta] = model.theta("listener", (noun_keys(space, noun, use),), features.NOUN)
     is_vague = _sense(noun) == SOMETHING.word
     counted = use == DESCRIBED and noun.kind == "class" and not is_vague

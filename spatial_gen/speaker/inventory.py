@@ -90,8 +90,8 @@ class Inventory:
 
     def _add_heads(self) -> None:
         index, count = self.index, len(self.nouns)
-        used = [(noun, use) for use in (nouns.DESCRIBED, nouns.BARE, nouns.LANDMARK) for noun in self.nouns]
-        sets = nouns.denote_nouns(index, self.rules.listener, *used)[0]
+        uses = nouns.DESCRIBED, nouns.BARE, nouns.LANDMARK
+        sets = nouns.denote_nouns(index, self.rules.listener, self.nouns, *uses)[0]
         self.groups, (_, self.alone, self.landmark_shares) = sets.first(count), sets.shares.reshape(3, -1)
         own = self.group_parts = parts(count)
         own["sight"] = self.views.toward(index, self.nouns, self.groups)

@@ -117,7 +117,7 @@ class BareMarks:
             flags.append(own)
             about.append(members[0] if len(members) == 1 else -1)
         self.nouns, self._singulars = [_NOBODY, *nouns, *groups], len(flags)
-        self.sets = denote_nouns(index, model, *[(noun, LANDMARK) for noun in self.nouns])[0]
+        self.sets = denote_nouns(index, model, self.nouns, LANDMARK)[0]
         self.parts = parts(len(self.nouns))
         self.parts["flags"] = flags + [DEFINITE | BARE | PROMINENT] * len(groups)
         self.parts["about"] = about + [-1] * len(groups)

@@ -92,7 +92,7 @@ def _weighed(index: Index) -> Iterator[Ints]:
             continue
         form = form_of(index.space, index.posed, Phrase(name, ()))
         for label, own in index.labelled.items() if relation.sign else [("", [])]:
-            groups = index.kept(denote_nouns, None, (Noun(label), BARE))[0] if label else everything
+            groups = index.kept(denote_nouns, None, (Noun(label),), BARE)[0] if label else everything
             if (size := len(groups.objects)) > 1:
                 rows = form.row.repeat(len(landmarks))
                 rows["mark"], rows["out"], rows["sights"] = (
