@@ -82,12 +82,9 @@ def _save(save: Callable[..., None], signature: Any, result: Any) -> None:
 @cache
 def _helper() -> "subprocess.Popen[bytes] | None":
     """A process that compiles the `_DELEGATED` kernels while this one does the rest, which nearly halves the wait."""
-    if (
-        _HELPING in os.environ
-        or (os.cpu_count() or 1) < 2
-        or getattr(sys, "frozen", False)
-        or not sys.executable
-    ):
+    from joblib import cpu_count  # which knows of a process's affinity and quota
+
+    if _HELPING in os.environ or cpu_count() < 2 or getattr(sys, "frozen", False) or not sys.executable:
         return None
     settings = os.environ | {_HELPING: "1", "PYTHONPATH": os.pathsep.join(sys.path)}
     quiet = subprocess.DEVNULL

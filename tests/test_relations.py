@@ -283,3 +283,13 @@ def test_nothing_hangs_on_a_wall_from_below_it(z, hangs):
     lintel = thing("wall", "wall", 0, 0, (2, 0.1, 0.8), z=1.7)
     found = said(lintel, CHAIR, TABLE, thing("p", "picture", 0, 0.04, (0.4, 0.04, 0.3), z))
     assert (("wall", "supporting", "p") in found) == hangs
+
+
+def test_a_pillow_sunk_into_another_may_be_on_it():
+    size = 0.4, 0.6, 0.2
+    pillows = [
+        thing(id, "pillow", x, 0, size, z)
+        for id, x, z in (("a", 0, 0.6), ("b", 0, 0.8), ("c", 1, 0.6), ("d", 1, 0.66))
+    ]
+    heard = resolve(Scene("s", [TABLE, CHAIR, *pillows]), "the pillow on another pillow", listener="literal")
+    assert {id for id, _ in heard.candidates} == {"b", "d"}

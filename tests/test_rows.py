@@ -323,4 +323,7 @@ def test_nobody_is_told_to_face_what_is_far_to_one_side(y, faced):
     seats = [chair(str(n), 2 + 0.7 * (n % 2), y + 0.7 * (n // 2)) for n in range(4)]
     fridge = thing("fridge", "refrigerator", 4.6, 10, (0.7, 0.7, 1.8), front=180)
     said = unique_texts(Scene("s", [*walls(5, 20), fridge, *seats]))
-    assert any(text.startswith("facing the refrigerator") and "corner" in text for text in said) == faced
+    assert (
+        any(text.startswith("facing the refrigerator") and "the chair at the" in text for text in said)
+        == faced
+    )

@@ -70,7 +70,9 @@ def resting(g: Record, h: Record, gap: float, cover: float, covered: float) -> i
         return min(standing, at_least(cover, 0.3, 0.01), clear_if(not (g.fixture or g.trim or g.built_in)))
     on_top, on_tier = surfaces(g, h, cover, covered)
     at_top = at_table_top(g, h, cover)
-    level = max(on_top, on_tier, HOLDS if at_top else DOUBTFUL)
+    # The boxes of two pillows run into each other, and still the higher one lies on the lower.
+    heaped = loose and g.label == h.label and cover >= SUPPORTED and g.level > h.level and g.bottom <= h.top
+    level = max(on_top, on_tier, HOLDS if at_top or heaped else DOUBTFUL)
     # Something small that floats within a table's box, with nothing else to carry it, is on a shelf of the table.
     small = loose and not (g.bin or g.carried) and g.size <= 0.25 * h.size and cover >= 0.9
     if h.table and small and g.bottom < h.top and above_base > SHORT_LEGS * h.height + g.unit / 10:
