@@ -18,7 +18,7 @@ from spatial_gen.world.scene import Scene
 
 T = TypeVar("T")
 
-BATCH_OBJECTS = 400  # about a tenth of a second of describing, far more than it takes to send
+BATCH_OBJECTS = 400  # about a twentieth of a second of describing, far more than it takes to send
 ROUND_BATCHES = 64  # for each worker; results wait in memory for no longer than one round
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60  # for a cluster that is still starting

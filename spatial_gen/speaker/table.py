@@ -33,7 +33,7 @@ from spatial_gen.speaker.search import (
 from spatial_gen.world.index import Index
 from spatial_gen.world.levels import CLEAR, DOUBTFUL, UNKNOWN
 
-ROOM = 6000  # rows and options, which most rooms do not outgrow
+ROOM, MOST_ROOM = 600, 6000  # rows and options to start with, for each noun and in all
 
 _ORDER = ("attribute", "color", "number", "region", "place", "comparison")  # of a noun's modifiers
 _WORDED = ["effort", "slots", "score", "within", "template", "mark", "witness", "other", "also", "sight"]
@@ -64,11 +64,9 @@ class Table:
             inventory.theta(rules.model, "speaker"),
             inventory.theta(rules.listener, "listener"),
         )
-        self._rows, self._options, self._work = (
-            np.empty(ROOM, ROW),
-            np.empty(ROOM, OPTION),
-            np.empty(WORK, np.int64),
-        )
+        room = min(ROOM * len(self.nouns), MOST_ROOM)
+        self._rows, self._options = np.empty(room, ROW), np.empty(room, OPTION)
+        self._work = np.empty(WORK, np.int64)
         self.rows, self.options = self._rows[:0], self._options[:0]
         self._levels: Levels = np.zeros(0, np.uint8)
         self._weights: Floats = np.zeros(0)
@@ -80,14 +78,9 @@ class Table:
     def add_singles(self, targets: Ints) -> Self:
         """The phrases of size one, for some targets."""
         self.phrased.update(targets.tolist())
-        between = partial(
-            offers.betweens,
-            self.index.world,
-            targets,
-            self.inventory.bare.ends,
-            np.empty(self.index.n, np.int64),
-        )
-        self._add(1, self._heads_of(targets), filled(between, _TRIPLE))
+        ends, near = self.inventory.bare.ends, np.empty(self.index.n, np.int64)
+        triples = filled(partial(offers.betweens, self.index.world, targets, ends, near), _TRIPLE)
+        self._add(1, self._heads_of(targets), triples)
         return self
 
     def add_longer(self, size: int, targets: Ints, described: Described | None) -> None:
@@ -96,14 +89,9 @@ class Table:
         if described and not inventory.described:
             inventory.add_described(described)
         if not self.rules.paper:
-            sets, own, taken = (
-                Sets.blank(rows, len(self._levels)),
-                np.empty(rows, PART),
-                np.zeros(rows, np.bool_),
-            )
-            if count := narrowing.as_groups(
-                self._cells, heads, size - 1, inventory.group_parts, taken, sets, own
-            ):
+            sets, own = Sets.blank(rows, len(self._levels)), np.empty(rows, PART)
+            wholes, taken = inventory.group_parts, np.zeros(rows, np.bool_)
+            if count := narrowing.as_groups(self._cells, heads, size - 1, wholes, taken, sets, own):
                 inventory.add_groups(sets.first(count), own[:count])
             elif size > 2:  # a landmark adds only one, so these all compare within a group
                 return
@@ -136,9 +124,8 @@ class Table:
             self._rows = with_room(self._rows, first, count)
         if not count:
             return
-        self._rows = with_room(
-            self._rows, first + count, first + count
-        )  # for the copies that the search asks for
+        # The search copies the rows that it needs weighed to the end of the store.
+        self._rows = with_room(self._rows, first + count, first + count)
         rows = self._rows[first : first + count]
         levels, _ = self.weigh(rows, ruled["cells"].item(), None)
         asked = filled(partial(offers.ask, rows, pieces, levels, heads, ruled), ROW, 2 * count)
