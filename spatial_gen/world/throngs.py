@@ -37,14 +37,14 @@ def grids_of(things: Records, frame: Record, members: Sequence[int]) -> Iterator
         if len(levels) == 1:
             if len(here) >= FEWEST_IN_LINES:
                 for grid in rows_in_plan(taken(things, here), things, frame):
-                    yield Grid(_among(here, grid.rows), _among(here, grid.strays), *grid[2:])
+                    yield grid._replace(rows=_among(here, grid.rows), strays=_among(here, grid.strays))
         elif len(here) >= FEWEST_IN_TIERS and all(things["measured"].take(here).tolist()):
             yield from tiers_of(things, here, levels, complex(frame["turn"]))
 
 
 def rough_row(things: Records, members: list[int], name: str, rank: int, heading: complex) -> list[int]:
     """The best guess at "the second row from the top", among objects that show no such rows."""
-    own = things.take(members)
+    own = taken(things, members)
     if way := heading * SEEN_ENDS.get(name, 0):
         depths, pitch = -(own["centre"] * way.conjugate()).real, ROW_PITCH * median(own["width"].tolist())
     elif name in (*UPRIGHT, MIDDLE_ROW) and not own[0]["furniture"] and own["measured"].all():

@@ -14,6 +14,7 @@ from spatial_gen.world.grids import (
     UPRIGHT,
     Grid,
     Rows,
+    taken,
 )
 from spatial_gen.world.lines import mean
 
@@ -111,7 +112,7 @@ def _evident_tiers(heights: list[list[float]], least: float) -> int:
 
 def _guessed(things: Records, members: list[int]) -> Grid:
     """Tiers that a listener might find among ragged objects. None is sure."""
-    heights, pitch = evened(things.take(members))
+    heights, pitch = evened(taken(things, members))
     numbers = ((heights.max() - heights) / (pitch or 1.0)).round()
     tiers = [np.compress(numbers == number, members).tolist() for number in np.unique(numbers)]
     return Grid(tiers, [[] for _ in tiers], (0, 0), ends=UPRIGHT)
